@@ -1,0 +1,79 @@
+import type { Readable, Writable } from "node:stream";
+
+/** A string runs in a shell. An array is argv, taken literally. */
+export type Command = string | readonly string[];
+
+/** Text (written as UTF-8), bytes, or a stream of either. */
+export type InputData = string | Uint8Array | AsyncIterable<string | Uint8Array>;
+
+export interface CommandOptions {
+  /** Resolved against the session's `workdir`. */
+  cwd?: string;
+  /** Added to the session's variables for this command alone. */
+  env?: Readonly<Record<string, string>>;
+  /** A name, a uid or `uid:gid`. Needs `capabilities.users`. */
+  user?: string | number;
+  /** The shell for a string command, `sh` by default. `-c` and the command follow it: `["bash", "-l"]` is a login shell. */
+  shell?: string | readonly string[];
+  /** Kills the whole process tree after this long. There is no default. */
+  timeoutMs?: number;
+  /** Kills the whole process tree, then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface OutputChunk {
+  stream: "stdout" | "stderr";
+  bytes: Uint8Array;
+  /** The same bytes as text. A character that is split between two chunks comes whole, in the second. */
+  text: string;
+}
+
+export interface ExecOptions extends CommandOptions {
+  /** Without it the command reads end of file at once. */
+  stdin?: InputData;
+  /** The cap on each stream, 10 MiB by default. Past it, the head and the tail are kept. */
+  maxOutputBytes?: number;
+  /** Receives all output as it arrives, past the cap too. If it throws, the command is killed and `exec` rejects. */
+  onOutput?: (chunk: OutputChunk) => void;
+}
+
+export type Outcome = "exited" | "timeout" | "out-of-memory" | "killed";
+
+export interface ExitStatus {
+  outcome: Outcome;
+  /** Null unless the outcome is `exited`. */
+  exitCode: number | null;
+  durationMs: number;
+}
+
+export interface ExecResult extends ExitStatus {
+  /** Decoded as UTF-8, with U+FFFD for invalid bytes. */
+  stdout: string;
+  stderr: string;
+  stdoutBytes: Uint8Array;
+  stderrBytes: Uint8Array;
+  truncated: { stdout: boolean; stderr: boolean };
+}
+
+export interface TerminalSize {
+  columns: number;
+  rows: number;
+}
+
+export interface SpawnOptions extends CommandOptions {
+  /** Runs the command on a terminal, where all output arrives on `stdout`. Needs `capabilities.pty`. */
+  pty?: boolean | TerminalSize;
+}
+
+export interface ProcessHandle {
+  readonly stdin: Writable;
+  /** Read or `resume()` both streams: a full one holds the process back. */
+  readonly stdout: Readable;
+  readonly stderr: Readable;
+  /** Resolves when the command exits. Rejects as `exec` does. */
+  wait(): Promise<ExitStatus>;
+  /** Kills the whole process tree, and resolves when it is dead. */
+  kill(): Promise<void>;
+  /** Throws `unsupported` unless the process has a `pty`. */
+  resize(size: TerminalSize): Promise<void>;
+}

@@ -1,0 +1,91 @@
+import type { Readable, Writable } from "node:stream";
+import type { TerminalSize } from "./commands.js";
+import type {
+  BlockedTraffic,
+  DroppedHint,
+  Endpoint,
+  KeptSandbox,
+  NetworkPolicy,
+  ProgressEvent,
+  Resources,
+  Usage,
+} from "./environment.js";
+
+/** Byte-exact streams with back-pressure. Both outputs end when the process does, and fail if the transport does. */
+export interface DriverProcess {
+  /** Ending it gives the process end of file, and leaves the outputs open. */
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** Frees the host's side of the streams. It need not kill the process. */
+  release(): void;
+}
+
+export interface DriverTerminal {
+  input: Writable;
+  output: Readable;
+  /** The exit code, once `output` has ended. An unknown code is an error. */
+  wait(): Promise<number>;
+  resize(size: TerminalSize): Promise<void>;
+  release(): void;
+}
+
+export interface StartOptions {
+  /** Undefined means the session's user. Set only if the provider declares `users`. */
+  user: string | undefined;
+}
+
+/**
+ * One live sandbox, as a provider sees it. Core starts `/bin/sh` through `start` and builds commands, time-outs and
+ * files on that. Each optional method is needed exactly when its capability is declared.
+ */
+export interface SandboxDriver {
+  /** An absolute path that exists. */
+  workdir: string;
+  /** See `EnvironmentSession.rootDir`. `/` by default. */
+  rootDir?: string;
+  /** Set when `params.keep` is. */
+  kept?: KeptSandbox;
+  /** Starts argv with the sandbox's own variables and `params.env_variables`. Never retry a start that may have run. */
+  start(argv: readonly string[], options: StartOptions): Promise<DriverProcess>;
+  /** Resolves once the sandbox is confirmed gone, also if it already was. Under `params.keep`, only lets go of it. */
+  destroy(): Promise<void>;
+  /** `networkSwitching`. Resolves when the policy is in force and the connections that it forbids are cut. */
+  setNetworkPolicy?(policy: NetworkPolicy): Promise<void>;
+  /** `networkEvents`. Resolves when all that was blocked so far has gone to `context.reportBlocked`. */
+  flushNetworkEvents?(): Promise<void>;
+  /** `resizableResources`. Receives the whole set; a missing field means no limit. */
+  setResources?(resources: Resources): Promise<void>;
+  /** `endpoints`. Core asks once for each port. */
+  endpoint?(port: number): Promise<Endpoint>;
+  /** `pty`. */
+  startTerminal?(
+    argv: readonly string[],
+    options: StartOptions & { size: TerminalSize; env: Record<string, string> },
+  ): Promise<DriverTerminal>;
+  /** `usage`. */
+  usage?(): Promise<Usage>;
+}
+
+export interface CreateContext {
+  /** The session's id, chosen before anything exists. Name the sandbox after it, so that a late one can be found. */
+  id: string;
+  /** Put these on everything that is created; `ps` and `gc` read them back. */
+  labels: Record<string, string>;
+  /** Aborted by the caller, or at `setup.build_timeout_seconds`. It has no meaning once `create` has returned. */
+  signal: AbortSignal;
+  /** The resources to create the sandbox with. */
+  resources: Resources;
+  /** True when only a task asked for `storage_mb`: if it cannot be enforced, call `dropHint` instead of refusing. */
+  storageIsHint: boolean;
+  /** Shell code that kills every process of this session, for a provider whose sandbox has no boundary to destroy. */
+  killProcessesScript: string;
+  /** Registers a clean-up before the step that it undoes. They run in reverse order, and only if `create` throws. */
+  onFailure(cleanUp: () => Promise<void>): void;
+  dropHint(hint: DroppedHint): void;
+  reportProgress(event: ProgressEvent): void;
+  /** Core stamps, merges and bounds these. `count` is 1 by default. */
+  reportBlocked(traffic: BlockedTraffic, count?: number): void;
+  /** The sandbox, or something that its guarantees rest on, is gone. Running and later calls throw `session_lost`. */
+  reportLost(reason: string): void;
+}

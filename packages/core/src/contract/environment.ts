@@ -1,0 +1,111 @@
+export const PHASES = ["setup", "run", "verify"] as const;
+export type Phase = (typeof PHASES)[number];
+
+export type NetworkMode = "public" | "no-network" | "allowlist";
+
+/** The normal form of a policy. Entries are in lower case, with no final dot; only an allowlist has any. */
+export interface NetworkPolicy {
+  network_mode: NetworkMode;
+  allowed_hosts: string[];
+}
+
+export type NetworkPolicyInput = NetworkMode | { network_mode: NetworkMode; allowed_hosts?: readonly string[] };
+
+export type AllowlistEntryKind = "name" | "wildcard" | "ipv4" | "ipv6" | "ipv4-cidr" | "ipv6-cidr";
+
+/** A missing field means no limit, or no GPU. */
+export interface Resources {
+  cpu?: number;
+  memory_mb?: number;
+  storage_mb?: number;
+  gpu?: number;
+  /** Any one of these will do. */
+  gpu_type?: string[];
+}
+
+export type ResourceField = keyof Resources;
+
+/** What is in force during one phase, after inheritance. */
+export interface PhaseSettings {
+  network: NetworkPolicy;
+  resources: Resources;
+  env: Record<string, string>;
+}
+
+/** What a provider enforces. Params that need anything else are refused before a sandbox is created. */
+export interface Capabilities {
+  /** False when commands see the host's own file system. */
+  isolated: boolean;
+  /** `setup.image` and `setup.image_startup`. */
+  images: boolean;
+  /** `setup.dockerfile`. */
+  dockerfiles: boolean;
+  /** The `user` option of commands and files. */
+  users: boolean;
+  networkModes: readonly NetworkMode[];
+  allowlistEntries: readonly AllowlistEntryKind[];
+  /** Whether the policy can change on a live sandbox. */
+  networkSwitching: boolean;
+  /** Whether `networkEvents()` reports what was blocked. */
+  networkEvents: boolean;
+  resources: readonly ResourceField[];
+  /** The resources that can change on a live sandbox. */
+  resizableResources: readonly ResourceField[];
+  endpoints: boolean;
+  pty: boolean;
+  usage: boolean;
+  /** The `keep` param. */
+  keep: boolean;
+}
+
+export interface BlockedTraffic {
+  /** The name that was asked for, or else the address. */
+  host: string;
+  /** Null for a look-up, and for a protocol without ports. */
+  port: number | null;
+  protocol: "dns" | "tcp" | "udp" | "icmp" | "other";
+}
+
+/** Equal attempts in one phase are one event. */
+export interface NetworkEvent extends BlockedTraffic {
+  /** The first attempt, in ISO 8601. */
+  time: string;
+  phase: Phase;
+  count: number;
+}
+
+export interface NetworkEvents {
+  events: NetworkEvent[];
+  /** Attempts that came after the list was full. */
+  droppedCount: number;
+}
+
+export interface Endpoint {
+  url: string;
+  /** To be sent with every request. */
+  headers: Record<string, string>;
+}
+
+/** Since the sandbox was created. Null where the provider cannot tell. */
+export interface Usage {
+  cpuTimeMs: number | null;
+  peakMemoryBytes: number | null;
+}
+
+/** A task's hint that the provider could not enforce. */
+export interface DroppedHint {
+  field: string;
+  reason: string;
+}
+
+export interface ProgressEvent {
+  kind: "pull" | "build" | "warning";
+  /** One line. It may hold text from a registry or a build, so escape it for a terminal. */
+  message: string;
+}
+
+/** How to get back into a sandbox that `keep` left, as shell commands. */
+export interface KeptSandbox {
+  enterCommand: string;
+  removeCommand: string;
+}

@@ -1,0 +1,87 @@
+import type { Command, ExecOptions, ExecResult, InputData, ProcessHandle, SpawnOptions } from "./commands.js";
+import type {
+  Capabilities,
+  DroppedHint,
+  Endpoint,
+  KeptSandbox,
+  NetworkEvents,
+  NetworkPolicyInput,
+  Phase,
+  Usage,
+} from "./environment.js";
+import type {
+  DownloadOptions,
+  FileEntry,
+  FileOptions,
+  FileStat,
+  ReadFileOptions,
+  RemoveOptions,
+  WriteFileOptions,
+} from "./files.js";
+
+export interface SessionProcess {
+  pid: number;
+  /** Its command line, cut at 512 bytes. */
+  command: string;
+  /** The phase of the call that started it. */
+  phase: Phase;
+}
+
+/**
+ * One sandbox. Every call may throw `session_closed`, `session_lost` or `session_expired`. File calls also throw
+ * `file_not_found`, `permission_denied`, `is_directory`, `not_directory`, `too_large` and `io_error`.
+ */
+export interface EnvironmentSession extends AsyncDisposable {
+  readonly id: string;
+  /** Relative paths and `cwd` resolve against it. */
+  readonly workdir: string;
+  /**
+   * Where a caller puts folders of its own, such as `tests`: `/` in an isolated sandbox, and else a folder that is
+   * removed with the session.
+   */
+  readonly rootDir: string;
+  readonly capabilities: Capabilities;
+  readonly phase: Phase;
+  readonly droppedHints: readonly DroppedHint[];
+  /** Set when the `keep` param is. */
+  readonly kept: KeptSandbox | undefined;
+
+  /**
+   * Resolves when the command exits; its background children live on. A non-zero exit is a result. Throws
+   * `file_not_found` for a missing `cwd`, and `too_large` for an argument or a variable past 128 KiB.
+   */
+  exec(command: Command, options?: ExecOptions): Promise<ExecResult>;
+  /** Resolves when the command has started. */
+  spawn(command: Command, options?: SpawnOptions): Promise<ProcessHandle>;
+  /** The live processes that this session's calls started. */
+  processes(): Promise<SessionProcess[]>;
+  /** Kills those processes, or only the ones that were started in one phase. */
+  killProcesses(filter?: { phase?: Phase }): Promise<void>;
+
+  /** Creates the parents. Paths are literal: no globs and no `~`. */
+  writeFile(path: string, data: InputData, options?: WriteFileOptions): Promise<void>;
+  readFile(path: string, options?: ReadFileOptions): Promise<Uint8Array>;
+  readText(path: string, options?: ReadFileOptions): Promise<string>;
+  /** Copies a file or a tree to `remotePath` itself, merging into a folder that exists. Links stay links. */
+  upload(localPath: string, remotePath: string, options?: FileOptions): Promise<void>;
+  /** The reverse of `upload`. Throws `unsafe_archive` rather than write outside `localPath`. */
+  download(remotePath: string, localPath: string, options?: DownloadOptions): Promise<void>;
+  /** Does not follow a link. */
+  stat(path: string, options?: FileOptions): Promise<FileStat>;
+  /** Sorted by name. */
+  list(path: string, options?: FileOptions): Promise<FileEntry[]>;
+  remove(path: string, options?: RemoveOptions): Promise<void>;
+
+  /** How the host reaches a server on this port in the sandbox. */
+  endpoint(port: number): Promise<Endpoint>;
+  /** Applies the phase's network policy, resources and variables. After `phase_failed` the session runs nothing more. */
+  enterPhase(phase: Phase): Promise<void>;
+  /** Holds until the next `enterPhase`. Throws `unsupported`, with no change, for a policy that cannot be enforced. */
+  setNetworkPolicy(policy: NetworkPolicyInput): Promise<void>;
+  /** What was blocked so far. It can still be read after `close`. */
+  networkEvents(): Promise<NetworkEvents>;
+  usage(): Promise<Usage>;
+
+  /** Resolves when the sandbox is gone. Repeatable and bounded in time; after `close_failed`, a new call tries again. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { networkPolicySchema } from "./network-policy.js";
+
+const positiveMebibytes = z.int().positive();
+
+const resourcesSchema = z.strictObject({
+  cpu: z.number().positive().optional().describe("CPU cores; fractions are allowed."),
+  memory_mb: positiveMebibytes.optional().describe("Memory limit in MiB."),
+  storage_mb: positiveMebibytes.optional().describe("Disk limit in MiB."),
+  gpu: z.int().nonnegative().optional().describe("Number of GPUs."),
+  gpu_type: z
+    .union([z.string().min(1), z.array(z.string().min(1))])
+    .optional()
+    .describe("The GPU model, or a list of acceptable ones."),
+  ignore_gpu_type: z.boolean().optional().describe("Take any GPU, whatever model a lower layer asks for."),
+});
+
+export const VARIABLE_NAME = /^[A-Za-z_][A-Za-z0-9_]*$/;
+
+export const variablesSchema = z.record(
+  z.string().regex(VARIABLE_NAME, "a variable's name takes letters, digits and _, and no digit first"),
+  z.string().refine((value) => !value.includes("\0"), "a variable cannot hold a NUL"),
+);
+
+export const absolutePathSchema = z.string().regex(/^\/[^\0]*$/, "expected an absolute path");
+
+const setupSchema = z.strictObject({
+  image: z.string().trim().min(1).optional().describe("The image to start from."),
+  dockerfile: z.string().min(1).optional().describe("The path of a Dockerfile on the host to build and start from."),
+  build_context: z.string().min(1).optional().describe("The build context; by default the Dockerfile's folder."),
+  workdir: absolutePathSchema.optional().describe("The default folder of commands; by default the image's own."),
+  build_timeout_seconds: z.number().positive().default(600).describe("The bound on pulling, building and starting."),
+  os: z.enum(["linux", "windows"]).optional().describe("The system that the work needs. Windows is refused."),
+  image_startup: z
+    .enum(["none", "entrypoint", "command"])
+    .default("none")
+    .describe("What of the image runs at the start: nothing, its ENTRYPOINT, or its ENTRYPOINT and CMD."),
+});
+
+export const sharedParamsShape = {
+  setup: setupSchema.prefault({}),
+  resources: resourcesSchema.default({}).describe("Limits for every phase."),
+  run_resources: resourcesSchema.default({}).describe("Overrides of resources for the run phase."),
+  evaluation_resources: resourcesSchema.default({}).describe("Overrides of resources for the verify phase."),
+  network_policy: networkPolicySchema.prefault("public").describe("The policy from the start, and the phases' default."),
+  run_network_policy: networkPolicySchema.optional().describe("The policy of the run phase."),
+  verifier_network_policy: networkPolicySchema.optional().describe("The policy of the verify phase."),
+  env_variables: variablesSchema.default({}).describe("Variables for every process."),
+  run_env_variables: variablesSchema.default({}).describe("More variables for commands of the run phase."),
+  evaluation_env_variables: variablesSchema.default({}).describe("More variables for commands of the verify phase."),
+  require_startup_env: z
+    .boolean()
+    .optional()
+    .describe("Demands that env_variables reach the sandbox's first process, which they always do."),
+  evaluation_environment_mode: z
+    .enum(["reuse", "fresh"])
+    .optional()
+    .describe("Where the verifier runs. A fresh sandbox is refused."),
+  lifetime_seconds: z.number().positive().default(86_400).describe("The sandbox is destroyed this long after opening."),
+  keep: z.boolean().default(false).describe("Leave the sandbox for debugging at close, until its lifetime ends."),
+};
+
+type SharedSchema = z.ZodObject<typeof sharedParamsShape>;
+export type SharedParams = z.output<SharedSchema>;
+export type SharedParamsInput = z.input<SharedSchema> & {
+  baseline_network_policy?: z.input<typeof networkPolicySchema>;
+  evaluation_network_policy?: z.input<typeof networkPolicySchema>;
+};
+
+/** The spellings of AgentCompass's released tool. */
+export const sharedShorthands = {
+  baseline_network_policy: { field: "network_policy", schema: networkPolicySchema },
+  evaluation_network_policy: { field: "verifier_network_policy", schema: networkPolicySchema },
+};
+
+const NEEDS_FRESH_VERIFIER = "it describes a fresh verifier sandbox, and the verifier runs in the agent's";
+
+export const sharedRefusedOptions: Record<string, string> = {
+  evaluation_setup: `${NEEDS_FRESH_VERIFIER}. Use setup`,
+  evaluation_baseline_network_policy: `${NEEDS_FRESH_VERIFIER}. Use verifier_network_policy`,
+  evaluation_environment_env_variables: `${NEEDS_FRESH_VERIFIER}. Use evaluation_env_variables`,
+};
