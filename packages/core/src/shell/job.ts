@@ -1,0 +1,114 @@
+import type { Writable } from "node:stream";
+import { deferred } from "../async.js";
+import { createMarker, FrameReader } from "./frame-reader.js";
+import type { ResidentShell, StreamName } from "./resident-shell.js";
+import { type JobScript, jobScript } from "./scripts.js";
+
+export type JobEnd =
+  | { kind: "exit"; code: number; bySignal: boolean; sawMemoryKill: boolean }
+  /** The command did not start, because of its folder. */
+  | { kind: "refused"; code: "file_not_found" | "not_directory" | "permission_denied" }
+  /** The shell or one of its relays died. The command may live on. */
+  | { kind: "broken"; error?: unknown };
+
+/** Where a job's output goes. The job ends them. */
+export type JobOutputs = Record<StreamName, Writable>;
+
+function parseEnd(note: string): JobEnd {
+  const [kind, detail, memoryKill, signal] = note.split(" ");
+  if (kind === "exit" && /^\d{1,3}$/.test(detail ?? "")) {
+    const code = Number(detail);
+    return { kind, code, bySignal: signal !== undefined && code > 128, sawMemoryKill: memoryKill === "1" };
+  }
+  if (kind === "refused" && (detail === "file_not_found" || detail === "not_directory" || detail === "permission_denied")) {
+    return { kind, code: detail };
+  }
+  return { kind: "broken" };
+}
+
+/** One command on one resident shell: the host's half of `jobScript`. */
+export class Job {
+  /** True once the command runs and has its tag; false if the job ended without word of that. */
+  readonly started = deferred<boolean>();
+  readonly ended = deferred<JobEnd>();
+  /** The shell can take another command. This may never happen. */
+  readonly free = deferred();
+  private readonly readers: Record<StreamName, FrameReader>;
+  private readonly freeStreams = new Set<StreamName>();
+  private status: JobEnd | undefined;
+  private isStdoutOver = false;
+  private ignoresBackPressure = false;
+
+  constructor(
+    readonly shell: ResidentShell,
+    private readonly script: JobScript,
+    private readonly outputs: JobOutputs,
+  ) {
+    const marker = createMarker();
+    const readerOf = (stream: StreamName): FrameReader =>
+      new FrameReader(marker.bytes, {
+        onData: (bytes) => this.deliver(stream, bytes),
+        onNote: (note) => this.takeNote(stream, note),
+      });
+    this.readers = { stdout: readerOf("stdout"), stderr: readerOf("stderr") };
+    shell.send(jobScript(marker, script), {
+      onBytes: (stream, bytes) =>
+        stream === "stdout" && !script.framesStdout ? this.deliver(stream, bytes) : this.readers[stream].push(bytes),
+      onEnd: (error) => this.finish({ kind: "broken", error }),
+    });
+  }
+
+  /** Lets the notes through although nobody reads the output. Only for a command that is dead, so this is bounded. */
+  drain(): void {
+    this.ignoresBackPressure = true;
+    this.shell.process.stdout.resume();
+    this.shell.process.stderr.resume();
+  }
+
+  private deliver(stream: StreamName, bytes: Buffer): void {
+    const output = this.outputs[stream];
+    if (!output.writable || output.write(bytes) || this.ignoresBackPressure) return;
+    const source = this.shell.process[stream];
+    if (source.isPaused()) return;
+    const resume = (): void => {
+      output.off("drain", resume).off("close", resume);
+      source.resume();
+    };
+    source.pause();
+    output.on("drain", resume).on("close", resume);
+  }
+
+  private takeNote(stream: StreamName, note: string): void {
+    if (note === "started") {
+      this.started.resolve(true);
+    } else if (note === "free") {
+      this.freeStreams.add(stream);
+      if (this.freeStreams.size < 2) return;
+      this.finish({ kind: "broken" });
+      this.free.resolve();
+    } else {
+      if (stream === "stdout") this.isStdoutOver = true;
+      else this.status = parseEnd(note);
+      this.closeOutput(stream);
+      if (this.status && (this.isStdoutOver || !this.script.framesStdout)) this.settle(this.status);
+    }
+  }
+
+  private closeOutput(stream: StreamName): void {
+    if (this.outputs[stream].writable) this.outputs[stream].end();
+    this.shell.process[stream].resume();
+  }
+
+  private finish(end: JobEnd): void {
+    for (const stream of ["stdout", "stderr"] as const) {
+      this.readers[stream].flush();
+      this.closeOutput(stream);
+    }
+    this.settle(end);
+  }
+
+  private settle(end: JobEnd): void {
+    this.started.resolve(false);
+    this.ended.resolve(end);
+  }
+}

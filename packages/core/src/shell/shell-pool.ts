@@ -1,0 +1,112 @@
+import { onAbort, raceAbort, settlesWithin, withDeadline } from "../async.js";
+import type { SandboxDriver } from "../contract/driver.js";
+import { PaddockError, toPaddockError } from "../errors.js";
+import { ResidentShell } from "./resident-shell.js";
+import { bootstrapScript } from "./scripts.js";
+
+const MAX_IDLE_SHELLS_PER_USER = 8;
+/** How long a shell whose command has ended is waited for. Past it, a background child probably holds it. */
+const FINISHING_GRACE_MS = 30;
+const START_DEADLINE_MS = 120_000;
+const MAX_QUOTED_OUTPUT_LENGTH = 500;
+
+export interface ShellPoolOptions {
+  sessionTag: number;
+  detectsOutOfMemory: boolean;
+  /** Aborted when the session ends. */
+  signal: AbortSignal;
+}
+
+interface UserShells {
+  idle: ResidentShell[];
+  finishing: Promise<unknown>[];
+}
+
+/** The resident shells of one session: one for each call that is running, and a few spare ones for each user. */
+export class ShellPool {
+  private readonly all = new Set<ResidentShell>();
+  private readonly byUser = new Map<string | undefined, UserShells>();
+
+  constructor(
+    private readonly driver: SandboxDriver,
+    private readonly options: ShellPoolOptions,
+  ) {
+    onAbort(options.signal, (reason) => {
+      for (const shell of this.all) shell.end(reason);
+    });
+  }
+
+  async acquire(user: string | undefined, signal?: AbortSignal): Promise<ResidentShell> {
+    const shells = this.shellsOf(user);
+    for (;;) {
+      this.options.signal.throwIfAborted();
+      signal?.throwIfAborted();
+      const idle = shells.idle.pop();
+      if (idle?.isAlive) return idle;
+      if (idle) continue;
+      const finishing = shells.finishing.shift();
+      if (!finishing) break;
+      await finishing;
+    }
+    const starting = this.start(user);
+    try {
+      return await raceAbort(starting, signal);
+    } catch (error) {
+      // A failure of the start itself is the error that is thrown here.
+      starting.then(
+        (shell) => this.release(shell, user),
+        () => {},
+      );
+      throw error;
+    }
+  }
+
+  release(shell: ResidentShell, user: string | undefined): void {
+    const { idle } = this.shellsOf(user);
+    shell.listener = undefined;
+    if (idle.length < MAX_IDLE_SHELLS_PER_USER) idle.push(shell);
+    else shell.end();
+  }
+
+  /** Takes a shell back once its command's pipes have closed. The next call waits a moment for that. */
+  releaseWhenFree(shell: ResidentShell, user: string | undefined, free: Promise<void>): void {
+    const shells = this.shellsOf(user);
+    const released = free.then(() => this.release(shell, user));
+    const finishing = settlesWithin(released, FINISHING_GRACE_MS).then(() => {
+      shells.finishing = shells.finishing.filter((other) => other !== finishing);
+    });
+    shells.finishing.push(finishing);
+  }
+
+  /** A shell outside the idle lists, for the caller to keep. */
+  start(user: string | undefined): Promise<ResidentShell> {
+    const late = (): Error => new PaddockError("provider_error", "The sandbox did not start a shell within 120 s");
+    return raceAbort(withDeadline(this.bootstrap(user), START_DEADLINE_MS, late), this.options.signal);
+  }
+
+  private async bootstrap(user: string | undefined): Promise<ResidentShell> {
+    const { signal, sessionTag, detectsOutOfMemory } = this.options;
+    const process = await this.driver.start(["/bin/sh"], { user }).catch((error: unknown) => {
+      throw toPaddockError(error, "provider_error", "The sandbox could not start a shell");
+    });
+    const shell = new ResidentShell(process, (gone) => this.all.delete(gone));
+    this.all.add(shell);
+    if (signal.aborted) shell.end(signal.reason);
+    const { note, output } = await shell.ask((marker) => bootstrapScript(marker, sessionTag, detectsOutOfMemory));
+    if (note === "ready") return shell;
+    shell.end();
+    if (note !== undefined) {
+      const tools = note.split(" ").slice(1).join(", ");
+      throw new PaddockError("unsupported", `The sandbox lacks ${tools}, which sessions need. Add it to the image`);
+    }
+    const said = JSON.stringify(output.trim().slice(0, MAX_QUOTED_OUTPUT_LENGTH));
+    const who = user === undefined ? "" : ` as the user ${JSON.stringify(user)}`;
+    throw new PaddockError("provider_error", `/bin/sh did not start in the sandbox${who}: ${said}`, { retryable: false });
+  }
+
+  private shellsOf(user: string | undefined): UserShells {
+    const shells = this.byUser.get(user) ?? { idle: [], finishing: [] };
+    this.byUser.set(user, shells);
+    return shells;
+  }
+}

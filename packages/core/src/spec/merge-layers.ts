@@ -1,0 +1,73 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Provider } from "../contract/provider.js";
+import { PaddockError } from "../errors.js";
+import type { ParamsLayer } from "./normalise-layer.js";
+import { fieldOf, type Setting, startsWith } from "./settings.js";
+
+export interface LayeredSetting extends Setting {
+  layer: ParamsLayer;
+}
+
+/** A task's hint that a higher layer replaced or displaced. */
+export interface OverriddenHint {
+  field: string;
+  hint: unknown;
+  layer: string;
+}
+
+interface Displacement {
+  field: string;
+  hintsOnly: boolean;
+}
+
+function sourceFields(provider: Provider): string[] {
+  return ["setup.image", "setup.dockerfile", ...Object.keys(provider.sources ?? {})];
+}
+
+/** What a setting removes from lower layers, beyond its own field. */
+function displacedBy(provider: Provider, setting: Setting): Displacement[] {
+  const field = fieldOf(setting);
+  const [group, key] = setting.path;
+  const anyLayer = (name: string): Displacement => ({ field: name, hintsOnly: false });
+  const hint = (name: string): Displacement => ({ field: name, hintsOnly: true });
+  const displaced: Displacement[] = [];
+  if (sourceFields(provider).includes(field)) {
+    displaced.push(...[...sourceFields(provider), "setup.build_context"].map(anyLayer));
+    displaced.push(...(provider.sources?.[field]?.excludes ?? []).map(hint));
+  }
+  if (field === "network_policy") displaced.push(hint("run_network_policy"), hint("verifier_network_policy"));
+  if (group === "resources") displaced.push(hint(`run_resources.${key}`), hint(`evaluation_resources.${key}`));
+  const takesNoGpuType = (key === "ignore_gpu_type" && setting.value === true) || (key === "gpu" && setting.value === 0);
+  if (takesNoGpuType) displaced.push(anyLayer(`${group}.gpu_type`));
+  if (key === "gpu_type") displaced.push(anyLayer(`${group}.ignore_gpu_type`));
+  return displaced;
+}
+
+/** Takes the layers lowest first. */
+export function mergeLayers(
+  provider: Provider,
+  layers: readonly { layer: ParamsLayer; settings: readonly Setting[] }[],
+): { settings: LayeredSetting[]; overriddenHints: OverriddenHint[] } {
+  let merged: LayeredSetting[] = [];
+  const overriddenHints: OverriddenHint[] = [];
+  for (const { layer, settings } of layers) {
+    const sources = settings.map(fieldOf).filter((field) => sourceFields(provider).includes(field));
+    if (sources.length > 1) {
+      throw new PaddockError("invalid_spec", `${layer.name}: ${sources.join(" and ")} each name a source. Keep one`);
+    }
+    const displacements = settings.flatMap((setting) => displacedBy(provider, setting));
+    merged = merged.filter((lower) => {
+      const replacement = settings.find(({ path }) => startsWith(lower.path, path) || startsWith(path, lower.path));
+      const isDisplaced = displacements.some(
+        ({ field, hintsOnly }) => (lower.layer.recipe || !hintsOnly) && startsWith(lower.path, field.split(".")),
+      );
+      if (!replacement && !isDisplaced) return true;
+      if (lower.layer.recipe && !isDeepStrictEqual(replacement?.value, lower.value)) {
+        overriddenHints.push({ field: fieldOf(lower), hint: lower.value, layer: layer.name });
+      }
+      return false;
+    });
+    merged.push(...settings.map((setting) => ({ ...setting, layer })));
+  }
+  return { settings: merged, overriddenHints };
+}

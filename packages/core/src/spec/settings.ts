@@ -1,0 +1,45 @@
+/** One value of the params, by its path. Lists and policies are single values, so they replace whole. */
+export interface Setting {
+  path: readonly string[];
+  value: unknown;
+}
+
+const POLICY_FIELDS = ["network_policy", "run_network_policy", "verifier_network_policy"];
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function fieldOf(setting: Setting): string {
+  return setting.path.join(".");
+}
+
+export function startsWith(path: readonly string[], prefix: readonly string[]): boolean {
+  return prefix.every((key, index) => path[index] === key);
+}
+
+export function flatten(params: Record<string, unknown>, parent: readonly string[] = []): Setting[] {
+  return Object.entries(params).flatMap(([key, value]) => {
+    const path = [...parent, key];
+    if (value === undefined) return [];
+    const isWhole = !isRecord(value) || (parent.length === 0 && POLICY_FIELDS.includes(key));
+    return isWhole ? [{ path, value }] : flatten(value, path);
+  });
+}
+
+export function unflatten(settings: readonly Setting[]): Record<string, unknown> {
+  const params: Record<string, unknown> = {};
+  for (const { path, value } of settings) {
+    let parent = params;
+    for (const key of path.slice(0, -1)) {
+      if (!Object.hasOwn(parent, key)) parent[key] = {};
+      parent = parent[key] as Record<string, unknown>;
+    }
+    parent[path.at(-1) as string] = value;
+  }
+  return params;
+}
+
+export function valueAt(params: unknown, path: readonly string[]): unknown {
+  return path.reduce((value, key) => (isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined), params);
+}
