@@ -1,0 +1,64 @@
+import { PaddockError } from "@paddock/core/provider";
+import { apiMinorOf, type Engine } from "./engine.js";
+
+/** Docker 23, whose BuildKit is the first to read here-documents by itself. */
+const HERE_DOCUMENT_API_MINOR = 42;
+
+export interface DockerfileFacts {
+  /** The images that it reads, where their names can be told without building. */
+  images: { reference: string; platform: string | undefined; isFrontend?: boolean }[];
+  /** Counted from 1. */
+  hereDocumentLine: number | undefined;
+}
+
+export async function readDockerfile(text: string): Promise<DockerfileFacts> {
+  // Loaded here, since most processes build nothing.
+  const { DockerfileParser, From, ModifiableInstruction } = await import("dockerfile-ast");
+  const file = DockerfileParser.parse(text);
+  const defaults = new Map(
+    file.getInitialARGs().map((arg) => [arg.getProperty()?.getName(), arg.getProperty()?.getValue()]),
+  );
+  const expand = (word: string): string =>
+    word.replace(/\$\{(\w+)\}|\$(\w+)/g, (whole, braced, bare) => defaults.get(braced ?? bare) ?? whole);
+  const stages = new Set(["scratch", ...file.getFROMs().map((from) => from.getBuildStage()?.toLowerCase())]);
+  const earlierStages = new Set<string | undefined>(["scratch"]);
+  const facts: DockerfileFacts = { images: [], hereDocumentLine: undefined };
+
+  const frontend = file.getDirectives().find((directive) => directive.getName().toLowerCase() === "syntax");
+  if (frontend) facts.images.push({ reference: frontend.getValue(), platform: undefined, isFrontend: true });
+  for (const instruction of file.getInstructions()) {
+    const flags = instruction instanceof ModifiableInstruction ? instruction.getFlags() : [];
+    const flag = (name: string): string | undefined =>
+      flags.find((it) => it.getName() === name)?.getValue() ?? undefined;
+    const isFrom = instruction instanceof From;
+    const reference = expand((isFrom ? instruction.getImage() : flag("from")) ?? "");
+    const platform = flag("platform") && expand(flag("platform") ?? "");
+    const isStage = (isFrom ? earlierStages : stages).has(reference.toLowerCase()) || /^\d*$/.test(reference);
+    if (!isStage && !`${reference}${platform}`.includes("$")) facts.images.push({ reference, platform });
+    if (isFrom) earlierStages.add(instruction.getBuildStage()?.toLowerCase());
+    if (hasHereDocument(instruction.getKeyword(), instruction.getArgumentsContent() ?? "")) {
+      facts.hereDocumentLine ??= instruction.getRange().start.line + 1;
+    }
+  }
+  return facts;
+}
+
+function hasHereDocument(keyword: string, text: string): boolean {
+  const unquoted = text.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|\$\(\(.*?\)\)/gs, "_");
+  return ["RUN", "COPY", "ADD", "ONBUILD"].includes(keyword) && /(?<!<)<<-?[ \t]*[A-Za-z_]/.test(unquoted);
+}
+
+/** An older builder takes `cat <<EOF > file` as a whole command, and leaves the file empty. */
+export function refuseUnreadSyntax(engine: Engine, { images, hereDocumentLine }: DockerfileFacts, name: string): void {
+  if (hereDocumentLine === undefined) return;
+  const isPodman = engine.product === "Podman";
+  const readsThem = isPodman
+    ? Number.parseInt(engine.version, 10) >= 5
+    : apiMinorOf(engine.apiVersion) >= HERE_DOCUMENT_API_MINOR || images.some((image) => image.isFrontend);
+  if (readsThem) return;
+  const wayOut = isPodman
+    ? "Use Podman 5"
+    : 'Use Docker 23 or later, or make "# syntax=docker/dockerfile:1" its first line';
+  const fault = `${engine.product} ${engine.version} cannot build a here-document (<<)`;
+  throw new PaddockError("unsupported", `${name}, line ${hereDocumentLine}: ${fault}. ${wayOut}`);
+}

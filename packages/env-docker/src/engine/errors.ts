@@ -1,0 +1,40 @@
+import { isPaddockError, messageOf, PaddockError } from "@paddock/core/provider";
+
+export type ErrorCode = PaddockError["code"];
+
+/** The HTTP status of the engine's answer, in a dockerode error or in one that wraps it. */
+export function statusOf(error: unknown): number | undefined {
+  if (!(error instanceof Error)) return undefined;
+  return "statusCode" in error && typeof error.statusCode === "number" ? error.statusCode : statusOf(error.cause);
+}
+
+/** The engine's own words, without dockerode's guess at what the status means. */
+export function engineMessage(error: unknown): string {
+  return messageOf(error)
+    .replace(/^\(HTTP code \d+\) .*? - /, "")
+    .trim();
+}
+
+/** An answer from the engine gets `code`. A connection that failed is `provider_unavailable`. */
+export function engineError(error: unknown, action: string, code: ErrorCode = "provider_error"): PaddockError {
+  if (isPaddockError(error)) return error;
+  const status = statusOf(error);
+  const message = `Docker could not ${action}: ${engineMessage(error)}`;
+  if (status === undefined) return new PaddockError("provider_unavailable", message, { cause: error });
+  return new PaddockError(status === 429 ? "rate_limited" : code, message, { cause: error });
+}
+
+/** Types the failure of a dockerode call. `action` completes "Docker could not …". */
+export function engineCall<T>(action: string, call: Promise<T>, code?: ErrorCode): Promise<T> {
+  return call.catch((error: unknown) => {
+    throw engineError(error, action, code);
+  });
+}
+
+/** Undefined where the engine answers 404. */
+export function unlessMissing<T>(call: Promise<T>): Promise<T | undefined> {
+  return call.catch((error: unknown) => {
+    if (statusOf(error) === 404) return undefined;
+    throw error;
+  });
+}

@@ -1,0 +1,59 @@
+import type { Duplex } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type DriverProcess, PaddockError } from "@paddock/core/provider";
+import type Docker from "dockerode";
+import type { Engine } from "./engine.js";
+import { engineCall } from "./errors.js";
+import { demultiplex } from "./streams.js";
+
+const EXIT_CODE_DEADLINE_MS = 30_000;
+
+export interface ExecSettings {
+  user?: string | undefined;
+  env?: Readonly<Record<string, string>>;
+  workdir?: string;
+}
+
+export interface EngineProcess extends DriverProcess {
+  /** To be asked once the outputs have ended. An unknown code is an error. */
+  exitCode(): Promise<number>;
+}
+
+export function toEnvList(env: Readonly<Record<string, string>>): string[] {
+  return Object.entries(env).map(([name, value]) => `${name}=${value}`);
+}
+
+/** The engine says "not running, no code" before a start as well, and may close the streams before it has the code. */
+export async function exitCodeOf(exec: Docker.Exec): Promise<number> {
+  const deadline = Date.now() + EXIT_CODE_DEADLINE_MS;
+  for (let delayMs = 2; Date.now() < deadline; delayMs = Math.min(delayMs * 2, 250)) {
+    const { Running, ExitCode } = await engineCall("read an exit code", exec.inspect());
+    if (!Running && ExitCode !== null) return ExitCode;
+    await sleep(delayMs);
+  }
+  throw new PaddockError("provider_error", "Docker closed a command's streams and gave no exit code");
+}
+
+export async function hijackExec(
+  engine: Engine,
+  containerId: string,
+  argv: readonly string[],
+  { user, env = {}, workdir, tty = false }: ExecSettings & { tty?: boolean },
+): Promise<{ exec: Docker.Exec; socket: Duplex }> {
+  const streams = { AttachStdin: true, AttachStdout: true, AttachStderr: true, Tty: tty };
+  const settings = { ...streams, Cmd: [...argv], User: user, Env: toEnvList(env), WorkingDir: workdir };
+  const exec = await engineCall("create a process", engine.docker.getContainer(containerId).exec(settings));
+  const socket = await engineCall("start a process", exec.start({ hijack: true, stdin: true, Tty: tty }));
+  return { exec, socket };
+}
+
+/** Two API calls. The caller listens for `error` on all three streams, and reads both outputs. */
+export async function startExec(
+  engine: Engine,
+  containerId: string,
+  argv: readonly string[],
+  settings: ExecSettings = {},
+): Promise<EngineProcess> {
+  const { exec, socket } = await hijackExec(engine, containerId, argv, settings);
+  return { ...demultiplex(socket), exitCode: () => exitCodeOf(exec) };
+}

@@ -1,0 +1,7 @@
+export { type BuiltImage, buildImageFromFiles } from "./build.js";
+export { attachContainer, createContainer, removeContainer } from "./containers.js";
+export { connectEngine, type Engine, type EngineInfo } from "./engine.js";
+export { engineCall, engineError, engineMessage, statusOf, unlessMissing } from "./errors.js";
+export { type EngineProcess, startExec } from "./exec.js";
+export { ensureImage, type Image, type ImageOptions, inspectImage } from "./images.js";
+export { SharedWork } from "./shared-work.js";

@@ -1,0 +1,42 @@
+import { type ProgressEvent, raceAbort } from "@paddock/core/provider";
+
+export interface Waiter {
+  signal?: AbortSignal | undefined;
+  reportProgress?: ((event: ProgressEvent) => void) | undefined;
+}
+
+export interface WorkContext {
+  signal: AbortSignal;
+  reportProgress(event: ProgressEvent): void;
+}
+
+/** Runs equal work once for all who wait at the same time, and aborts it only when the last of them has left. */
+export class SharedWork<T> {
+  private readonly running = new Map<string, { result: Promise<T>; waiters: Set<Waiter>; abort: AbortController }>();
+
+  async join(key: string, { signal, reportProgress }: Waiter, work: (context: WorkContext) => Promise<T>): Promise<T> {
+    signal?.throwIfAborted();
+    const waiter = { reportProgress };
+    let job = this.running.get(key);
+    if (!job) {
+      const waiters = new Set<Waiter>([waiter]);
+      const abort = new AbortController();
+      const broadcast = (event: ProgressEvent): void => {
+        // Sessions of one run often share a listener, which needs each line once.
+        for (const report of new Set([...waiters].map((each) => each.reportProgress))) report?.(event);
+      };
+      job = { waiters, abort, result: work({ signal: abort.signal, reportProgress: broadcast }) };
+      this.running.set(key, job);
+    }
+    job.waiters.add(waiter);
+    try {
+      return await raceAbort(job.result, signal);
+    } finally {
+      job.waiters.delete(waiter);
+      if (job.waiters.size === 0) {
+        this.running.delete(key);
+        job.abort.abort();
+      }
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { type Duplex, Readable, Writable } from "node:stream";
+import { type DriverProcess, PaddockError } from "@paddock/core/provider";
+import { engineError } from "./errors.js";
+
+const HEADER_BYTES = 8;
+const BUFFERED_BYTES = 256 * 1024;
+
+/** Ending it half-closes the connection. Destroying it leaves the outputs alone. */
+export function inputOf(socket: Duplex): Writable {
+  return new Writable({
+    highWaterMark: BUFFERED_BYTES,
+    write: (bytes, _encoding, done) => void socket.write(bytes, done),
+    final(done) {
+      socket.end();
+      done();
+    },
+  });
+}
+
+/** Splits a hijacked connection into its streams. Payloads are passed on as views, never copied or joined. */
+export function demultiplex(socket: Duplex): DriverProcess {
+  const full = new Set<Readable>();
+  const drain = (output: Readable): void => {
+    if (full.delete(output) && full.size === 0) socket.resume();
+  };
+  const createOutput = (): Readable => {
+    const output: Readable = new Readable({ highWaterMark: BUFFERED_BYTES, read: () => drain(output) });
+    return output.once("close", () => drain(output));
+  };
+  const [stdout, stderr] = [createOutput(), createOutput()];
+  const header = Buffer.alloc(HEADER_BYTES);
+  let headerLength = 0;
+  let payloadLeft = 0;
+  let isOver = false;
+
+  const finish = (error?: Error): void => {
+    if (isOver) return;
+    isOver = true;
+    socket.destroy();
+    for (const output of [stdout, stderr]) {
+      if (error) output.destroy(error);
+      else output.push(null);
+    }
+  };
+  const deliver = (payload: Buffer): void => {
+    const output = header[0] === 1 ? stdout : header[0] === 2 ? stderr : undefined;
+    if (!output) finish(new PaddockError("provider_error", `Docker broke off a stream: ${payload.subarray(0, 500)}`));
+    else if (!output.destroyed && !output.push(payload)) full.add(output);
+  };
+
+  socket.on("data", (bytes: Buffer) => {
+    for (let offset = 0; offset < bytes.length && !isOver; ) {
+      if (payloadLeft > 0) {
+        const payload = bytes.subarray(offset, offset + payloadLeft);
+        offset += payload.length;
+        payloadLeft -= payload.length;
+        deliver(payload);
+        continue;
+      }
+      const copied = bytes.copy(header, headerLength, offset);
+      offset += copied;
+      headerLength = (headerLength + copied) % HEADER_BYTES;
+      if (headerLength === 0) payloadLeft = header.readUInt32BE(4);
+    }
+    if (full.size > 0) socket.pause();
+  });
+  const end = (): void => {
+    const isCut = payloadLeft > 0 || headerLength > 0;
+    finish(isCut ? new PaddockError("provider_error", "Docker's stream ended in the middle of a frame") : undefined);
+  };
+  socket.on("end", end).on("close", end);
+  socket.on("error", (error: NodeJS.ErrnoException) => {
+    // This is how the connection ends when a process exits with some of its input unread.
+    if (error.code === "EPIPE" || error.code === "ECONNRESET") end();
+    else finish(engineError(error, "keep a stream open"));
+  });
+
+  return {
+    stdin: inputOf(socket),
+    stdout,
+    stderr,
+    release() {
+      finish();
+      stdout.destroy();
+      stderr.destroy();
+    },
+  };
+}
