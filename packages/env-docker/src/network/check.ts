@@ -1,0 +1,46 @@
+import { type NetworkPolicy, PaddockError } from "@paddock/core/provider";
+import type { NetworkSpec } from "./options.js";
+
+/** Each of these can change the rules, send packets beside them, or leave the namespace that they are in. */
+const BYPASSING_CAPABILITIES = ["ALL", "NET_ADMIN", "NET_RAW", "SYS_ADMIN", "SYS_MODULE", "SYS_RAWIO", "BPF"];
+const ENGINE_SOCKET = /\b(?:docker|podman|containerd)\.sock\b/;
+
+export function addedCapabilities({ params }: NetworkSpec): string[] {
+  return (params.cap_add ?? []).map((name) => name.trim().toUpperCase().replace(/^CAP_/, ""));
+}
+
+/** Whether the `network` option puts the sandbox into a namespace that is not its own. */
+export function sharesNamespace(network: string | undefined): boolean {
+  return network === "host" || /^(?:container|ns):/.test(network ?? "");
+}
+
+/** The option that would let the sandbox get round any rules, if there is one. */
+export function bypassIn(spec: NetworkSpec): string | undefined {
+  const { network, privileged, mounts = [], ports } = spec.params;
+  const capability = addedCapabilities(spec).find((name) => BYPASSING_CAPABILITIES.includes(name));
+  if (privileged) return "privileged";
+  if (capability) return `cap_add "${capability}"`;
+  if (sharesNamespace(network)) return `network "${network}"`;
+  if (ENGINE_SOCKET.test(JSON.stringify(mounts))) return "the engine's socket in mounts";
+  return ports.length > 0 ? "ports" : undefined;
+}
+
+export function checkPolicy(spec: NetworkSpec, { network_mode: mode }: NetworkPolicy): void {
+  if (spec.params.network === "none" && mode !== "no-network") {
+    const wayOut = 'Remove it, or set network_policy to "no-network"';
+    throw new PaddockError("unsupported", `network: "none" contradicts the policy "${mode}". ${wayOut}`);
+  }
+  const bypass = mode === "public" ? undefined : bypassIn(spec);
+  if (!bypass) return;
+  const wayOut = bypass === "ports" ? "Use endpoint() instead" : "Remove it";
+  const fault = `docker cannot enforce "${mode}" together with ${bypass}, which opens a way round the policy`;
+  throw new PaddockError("unsupported", `${fault}. ${wayOut}, or use "public" in every phase`);
+}
+
+export function checkNetwork(spec: NetworkSpec): void {
+  const { network, ports } = spec.params;
+  if (ports.length > 0 && sharesNamespace(network)) {
+    throw new PaddockError("invalid_spec", `ports: nothing can be published from network "${network}". Keep one`);
+  }
+  for (const phase of Object.values(spec.phases)) checkPolicy(spec, phase.network);
+}

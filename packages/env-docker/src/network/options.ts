@@ -1,0 +1,49 @@
+import { type Capabilities, type SandboxSpec, z } from "@paddock/core/provider";
+import { parsePublishedPort } from "./published-ports.js";
+
+export const networkCapabilities = {
+  networkModes: ["public"],
+  allowlistEntries: [],
+  networkSwitching: false,
+  networkEvents: false,
+  endpoints: false,
+} satisfies Partial<Capabilities>;
+
+const publishedPortSchema = z
+  .union([z.string(), z.int()])
+  .refine((entry) => parsePublishedPort(entry) !== undefined, "expected [[address:]hostPort:]port[/udp]");
+
+export const networkOptions = {
+  network: z
+    .string()
+    .trim()
+    .optional()
+    .describe("A Docker network to join. By default, one of Paddock's own, which keeps sandboxes apart."),
+  ports: z
+    .array(publishedPortSchema)
+    .default([])
+    .describe("Ports to publish, as docker run --publish takes them. Only under public; endpoint() has no such limit."),
+  network_events: z
+    .boolean()
+    .default(false)
+    .describe("Record blocked traffic also in a session that is no-network throughout. It needs the gateway."),
+  allowlist_proxy_start_timeout: z
+    .number()
+    .positive()
+    .default(60)
+    .describe("Seconds to wait for the network gateway to answer, once its image is there."),
+};
+
+export const refusedNetworkOptions = {
+  allowlist_proxy_image:
+    "allowlists are enforced by Paddock's gateway, whose image needs node, nft and nsenter. Name one in PADDOCK_GATEWAY_IMAGE",
+};
+
+/** The provider's other options that bear on whether a policy holds. */
+interface Powers {
+  privileged?: boolean | undefined;
+  cap_add?: readonly string[] | undefined;
+  mounts?: readonly unknown[] | undefined;
+}
+
+export type NetworkSpec = SandboxSpec<typeof networkOptions> & { params: Powers };
