@@ -1,3 +1,4 @@
 import { buildConfig } from "@paddock/config/tsup";
 
-export default buildConfig(["src/index.ts"]);
+// Unsplit, so that `up` can tell from one file whether the running servers are out of date.
+export default buildConfig(["src/index.ts", "src/cli.ts"], { splitting: false, dts: { entry: "src/index.ts" } });

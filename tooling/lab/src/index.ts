@@ -1,0 +1,1 @@
+export { type Engine, findEngine, findLab, type Lab, type LabEngine } from "./find.js";
