@@ -3,5 +3,7 @@ export { attachContainer, createContainer, removeContainer } from "./containers.
 export { connectEngine, type Engine, type EngineInfo } from "./engine.js";
 export { engineCall, engineError, engineMessage, statusOf, unlessMissing } from "./errors.js";
 export { type EngineProcess, startExec } from "./exec.js";
+export { claimGuard, type GuardClaim } from "./guard.js";
 export { ensureImage, type Image, type ImageOptions, inspectImage } from "./images.js";
+export { type OwnedContainer, startOwned } from "./owned.js";
 export { SharedWork } from "./shared-work.js";

@@ -1,0 +1,31 @@
+// Run by the guard (engine/guard.ts) after its owner has died. Nobody is left to hear of a failure, so it tries again
+// until its time is up, and leaves the rest to `paddock gc`.
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LABELS } from "@paddock/core/provider";
+import { createClient } from "./engine/client.js";
+import type { GuardState, SweepOrders } from "./engine/guard.js";
+
+const ROUND_INTERVAL_MS = 500;
+/** How long a create that the owner had sent is waited for. */
+const LATE_CREATE_MS = 30_000;
+const GIVE_UP_MS = 120_000;
+
+const { address, apiVersion, label } = (await json(process.stdin)) as SweepOrders;
+const { docker } = createClient(address, apiVersion);
+const filters = { label: [label] };
+
+/** Whether nothing was left. */
+async function sweep(): Promise<boolean> {
+  const containers = await docker.listContainers({ all: true, filters });
+  const unwanted = containers.filter(({ Labels, State }) => !(LABELS.kept in Labels && State === "running"));
+  await Promise.allSettled(unwanted.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true })));
+  const networks = await docker.listNetworks({ filters });
+  await Promise.allSettled(networks.map(({ Id }) => docker.getNetwork(Id).remove()));
+  const isNetworkNeeded = unwanted.length < containers.length;
+  return unwanted.length === 0 && (networks.length === 0 || isNetworkNeeded);
+}
+
+setTimeout(() => process.exit(1), GIVE_UP_MS).unref();
+const watchUntil = Date.now() + ((process.argv[2] as GuardState) === "creating" ? LATE_CREATE_MS : 0);
+while (!(await sweep().catch(() => false)) || Date.now() < watchUntil) await sleep(ROUND_INTERVAL_MS);
