@@ -1,4 +1,6 @@
 import { buildConfig } from "@paddock/config/tsup";
 
+const entry = { index: "src/index.ts", cli: "src/cli.ts", servers: "src/servers/main.ts" };
+
 // Unsplit, so that `up` can tell from one file whether the running servers are out of date.
-export default buildConfig(["src/index.ts", "src/cli.ts"], { splitting: false, dts: { entry: "src/index.ts" } });
+export default buildConfig(entry, { splitting: false, dts: { entry: entry.index } });

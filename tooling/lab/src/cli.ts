@@ -1,7 +1,10 @@
-import { describeEngine, labProblem } from "./find.js";
+import { describeEngine } from "./describe.js";
 import { down, up } from "./lifecycle.js";
 import { withLock } from "./lock.js";
+import { buildOwnImages } from "./own-engine.js";
+import { PODMAN_PACKAGES, podmanUp } from "./podman.js";
 import { labPackages, requirePackages, requireRoot } from "./requirements.js";
+import { labProblem } from "./state.js";
 
 function printExports(env: Record<string, string>): void {
   for (const [name, value] of Object.entries(env)) console.log(`export ${name}=${value}`);
@@ -27,6 +30,17 @@ const commands: Record<string, () => void | Promise<void>> = {
     console.error("The lab is down.");
   },
   status,
+  async podman() {
+    requireRoot();
+    requirePackages([...labPackages(), ...PODMAN_PACKAGES]);
+    await withLock(async () => {
+      await up(console.error);
+      await podmanUp(console.error);
+    });
+    console.error("Podman is up in the lab.");
+    printExports({ ...describeEngine("podman").env, PADDOCK_TEST_ENGINE: "podman" });
+  },
+  images: buildOwnImages,
 };
 
 const [name = "", ...extra] = process.argv.slice(2);

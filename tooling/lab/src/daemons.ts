@@ -1,4 +1,4 @@
-import { type StdioOptions, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import type { Server } from "node:net";
 import { join } from "node:path";
@@ -10,6 +10,8 @@ export interface Daemon {
   name: string;
   argv: Argv;
   env?: Record<string, string>;
+  /** No part of the recipe, so it may differ from one checkout to the next. */
+  cwd?: string;
   /** Whatever else shapes the daemon. `up` restarts it when this, `argv` or `env` changes. */
   inputs?: unknown;
   isReady(): boolean | Promise<boolean>;
@@ -44,16 +46,19 @@ export function writeJson(file: string, value: unknown): void {
   renameSync(`${file}.partial`, file);
 }
 
+// Node has no public way to hand a listening socket to a program that is not Node.
+const descriptorOf = (server: Server) => (server as unknown as { _handle: { fd: number } })._handle.fd;
+
 /** `listener` is handed over as descriptor 3 and closed here. */
 export async function startDaemon(daemon: Daemon, listener?: Server): Promise<void> {
   const { name, argv, env } = daemon;
   mkdirSync(daemonFile(name), { recursive: true });
   const log = openSync(daemonFile(name, "log"), "w");
   const child = spawn(argv[0], argv.slice(1), {
-    cwd: "/",
+    cwd: daemon.cwd ?? "/",
     detached: true,
     env: { ...CLEAN_ENV, ...env, [MARKER]: name },
-    stdio: ["ignore", log, log, listener ?? "ignore"] as StdioOptions,
+    stdio: ["ignore", log, log, listener ? descriptorOf(listener) : "ignore"],
   });
   child.unref();
   const { pid } = child;

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import type { Server } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { AUTHORITY } from "./certificates.js";
-import { type Daemon, daemonFile, startDaemon, stopDaemon } from "./daemons.js";
-import { inNamespace } from "./namespaces.js";
+import { type Daemon, daemonFile, isCurrent, startDaemon, stopDaemon } from "./daemons.js";
+import { deleteNamespace, inNamespace } from "./namespaces.js";
 import { killMatching, readProcFile } from "./processes.js";
 import { type Argv, eventually } from "./run.js";
 import { ADDRESSES, HOST_SERVER } from "./world.js";
@@ -17,12 +17,12 @@ export interface EngineDaemon extends Daemon {
 export interface EngineOptions {
   /** Keys of `daemon.json`, over the lab's own. */
   daemonConfig?: Record<string, unknown>;
-  nameserver?: string;
+  nameservers?: string[];
 }
 
-export const engineSocket = (name: string): string => daemonFile(name, "docker.sock");
+const engineSocket = (name: string): string => daemonFile(name, "docker.sock");
 export const engineHost = (name: string): string => `unix://${engineSocket(name)}`;
-export const engineCgroup = (name: string): string => `/paddock-lab-${name}`;
+const engineCgroup = (name: string): string => `/paddock-lab-${name}`;
 
 export function answersPing(name: string): Promise<boolean> {
   return new Promise((resolve) => {
@@ -41,6 +41,10 @@ export function confined(name: string, argv: string[]): Argv {
   const script = 'mount --bind "$0" /etc/resolv.conf && mount --make-rshared / && LISTEN_PID=$$ exec "$@"';
   const unshare = ["unshare", "--mount", "--propagation", "slave"];
   return inNamespace(name, [...unshare, "sh", "-c", script, daemonFile(name, "resolv.conf"), ...argv]);
+}
+
+export function resolverFile(nameservers: string[] = [ADDRESSES.dns.ipv4]): string {
+  return nameservers.map((address) => `nameserver ${address}\n`).join("");
 }
 
 export function dockerDaemon(name: string, options: EngineOptions = {}): EngineDaemon {
@@ -63,7 +67,7 @@ export function dockerDaemon(name: string, options: EngineOptions = {}): EngineD
     env: { SSL_CERT_FILE: AUTHORITY.certificateFile },
     inputs: {
       "daemon.json": JSON.stringify(config),
-      "resolv.conf": `nameserver ${options.nameserver ?? ADDRESSES.dns.ipv4}\n`,
+      "resolv.conf": resolverFile(options.nameservers),
     },
     isReady: () => answersPing(name),
   };
@@ -71,7 +75,11 @@ export function dockerDaemon(name: string, options: EngineOptions = {}): EngineD
 
 export async function startEngine(daemon: EngineDaemon, listener?: Server): Promise<void> {
   mkdirSync(daemonFile(daemon.name, "exec"), { recursive: true });
-  for (const [file, content] of Object.entries(daemon.inputs)) writeFileSync(daemonFile(daemon.name, file), content);
+  for (const [file, content] of Object.entries(daemon.inputs)) {
+    const path = daemonFile(daemon.name, file);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
   await startDaemon(listener ? { ...daemon, env: { ...daemon.env, LISTEN_FDS: "1" } } : daemon, listener);
 }
 
@@ -93,7 +101,7 @@ function removeCgroup(directory: string): void {
   rmdirSync(directory);
 }
 
-export async function removeEngine(name: string): Promise<void> {
+async function removeEngine(name: string): Promise<void> {
   await stopEngine(name, "SIGKILL");
   // cgroup v2 has one hierarchy, v1 one for each controller.
   const hierarchies = ["", ...readdirSync("/sys/fs/cgroup")];
@@ -108,4 +116,20 @@ export async function removeEngine(name: string): Promise<void> {
     }
   }, 10_000);
   rmSync(daemonFile(name), { recursive: true, force: true });
+}
+
+/** An engine that is down or out of date is replaced by an empty one: nothing that it left is worth mending. */
+export async function ensureEngine(daemon: EngineDaemon, onStart: () => void): Promise<void> {
+  if (await isCurrent(daemon)) return;
+  onStart();
+  await removeEngine(daemon.name);
+  await startEngine(daemon);
+}
+
+/** Removes whichever of these go by the name: a daemon, the servers beside it, its containers and its namespace. */
+export async function removeHost(name: string): Promise<void> {
+  await stopDaemon(`${name}-host`, "SIGKILL");
+  rmSync(daemonFile(`${name}-host`), { recursive: true, force: true });
+  await deleteNamespace(name);
+  await removeEngine(name);
 }

@@ -1,1 +1,5 @@
-export { type Engine, findEngine, findLab, type Lab, type LabEngine } from "./find.js";
+export type { Engine, Lab, LabEngine } from "./describe.js";
+export { findEngine, findLab } from "./find.js";
+export { type PrivateEngine, type PrivateEngineOptions, startPrivateEngine } from "./private-engine.js";
+export { seededDigest } from "./seeded.js";
+export type { Arrival } from "./traffic.js";

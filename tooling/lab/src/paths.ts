@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 export const STATE_DIR = "/var/lib/paddock-lab";
 /** What is slow to make and outlives `down`: image tarballs, and the certificates that they trust. */
 export const CACHE_DIR = "/var/cache/paddock-lab";
-/** Written last by `up`: the names of the daemons that make a whole lab. */
+/** Written last by `up`: the daemons that make a whole lab, and its image tarballs. */
 export const READY_FILE = join(STATE_DIR, "ready.json");
 export const TRAFFIC_LOG = join(STATE_DIR, "traffic.jsonl");
 

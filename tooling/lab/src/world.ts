@@ -74,3 +74,6 @@ export const NAMES: Record<string, NameRecord> = {
   [REGISTRIES.open.host]: { ipv4: ADDRESSES.registry.ipv4 },
   [REGISTRIES.login.host]: { ipv4: ADDRESSES.loginRegistry.ipv4 },
 };
+
+/** A resolver on the loopback of each engine's host, where systemd-resolved would be. */
+export const LOOPBACK_RESOLVER = "127.0.0.53";
