@@ -14,13 +14,28 @@ export function startTimer(delayMs: number, onElapsed: () => void): () => void {
   return () => clearTimeout(timer);
 }
 
+/** One real listener a signal, since Node warns of a leak at the eleventh and one signal may cover thousands of calls. */
+const abortListeners = new WeakMap<AbortSignal, Set<() => void>>();
+
+function listenersOf(signal: AbortSignal): Set<() => void> {
+  const known = abortListeners.get(signal);
+  if (known) return known;
+  const listeners = new Set<() => void>();
+  abortListeners.set(signal, listeners);
+  signal.addEventListener("abort", () => {
+    for (const notify of listeners) notify();
+  });
+  return listeners;
+}
+
 /** Calls back on abort, at once if that is past. Returns the function that stops listening. */
 export function onAbort(signal: AbortSignal | undefined, listener: (reason: unknown) => void): () => void {
   if (!signal) return () => {};
   const notify = (): void => listener(signal.reason);
+  const listeners = listenersOf(signal);
   if (signal.aborted) notify();
-  else signal.addEventListener("abort", notify, { once: true });
-  return () => signal.removeEventListener("abort", notify);
+  else listeners.add(notify);
+  return () => listeners.delete(notify);
 }
 
 /** Stops waiting on abort. The work itself goes on. */

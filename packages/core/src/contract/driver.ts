@@ -84,8 +84,8 @@ export interface CreateContext {
   onFailure(cleanUp: () => Promise<void>): void;
   dropHint(hint: DroppedHint): void;
   reportProgress(event: ProgressEvent): void;
-  /** Core stamps, merges and bounds these. `count` is 1 by default. */
-  reportBlocked(traffic: BlockedTraffic, count?: number): void;
+  /** Core stamps, merges and bounds these. By default it is one attempt, made now. */
+  reportBlocked(traffic: BlockedTraffic, count?: number, firstAt?: Date): void;
   /** The sandbox, or something that its guarantees rest on, is gone. Running and later calls throw `session_lost`. */
   reportLost(reason: string): void;
 }

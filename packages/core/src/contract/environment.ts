@@ -56,6 +56,8 @@ export interface Capabilities {
   usage: boolean;
   /** The `keep` param. */
   keep: boolean;
+  /** Whether a sandbox goes by itself, within seconds, when the process that opened it is killed. */
+  endsWithOwner: boolean;
 }
 
 export interface BlockedTraffic {

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { SharedParams, SharedParamsInput } from "../spec/shared-params.js";
 import type { CreateContext, SandboxDriver } from "./driver.js";
-import type { Capabilities, Phase, PhaseSettings } from "./environment.js";
+import type { Capabilities, NetworkPolicy, Phase, PhaseSettings } from "./environment.js";
 
 /** The version of the plugin manifest and of this contract. */
 export const API_VERSION = 1;
@@ -53,6 +53,13 @@ export interface Diagnosis {
   remedy?: string;
 }
 
+/** A way in which a provider applies a policy wider than it was asked for. */
+export interface NetworkGap {
+  /** Completes "Under this policy, …". */
+  description: string;
+  appliesTo(policy: NetworkPolicy): boolean;
+}
+
 export interface ProviderDefinition<Options extends OptionsShape, Short extends Shorthands> {
   id: string;
   description: string;
@@ -65,6 +72,8 @@ export interface ProviderDefinition<Options extends OptionsShape, Short extends 
   sources?: Record<string, { excludes?: readonly string[] }>;
   /** Whatever is left out is not supported. */
   capabilities: Partial<Capabilities>;
+  /** By name. A policy that has one is refused unless `accept_network_gaps` holds that name. */
+  networkGaps?: Record<string, NetworkGap>;
   /** Throws `invalid_spec` or `unsupported` for what the schema and the capabilities cannot express. Contacts nothing. */
   check?(spec: SandboxSpec<Options>): void;
   /** Creates the sandbox under the setup phase's network policy. */
@@ -102,6 +111,7 @@ const NO_CAPABILITIES: Capabilities = {
   pty: false,
   usage: false,
   keep: false,
+  endsWithOwner: false,
 };
 
 export function defineProvider<Options extends OptionsShape, Short extends Shorthands = Record<never, Shorthand>>(

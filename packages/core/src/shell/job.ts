@@ -20,7 +20,10 @@ function parseEnd(note: string): JobEnd {
     const code = Number(detail);
     return { kind, code, bySignal: signal !== undefined && code > 128, sawMemoryKill: memoryKill === "1" };
   }
-  if (kind === "refused" && (detail === "file_not_found" || detail === "not_directory" || detail === "permission_denied")) {
+  if (
+    kind === "refused" &&
+    (detail === "file_not_found" || detail === "not_directory" || detail === "permission_denied")
+  ) {
     return { kind, code: detail };
   }
   return { kind: "broken" };

@@ -33,7 +33,9 @@ export class ResidentShell {
     for (const stream of STREAMS) {
       process[stream]
         .on("data", (bytes: Buffer) => this.listener?.onBytes(stream, bytes))
-        .on("error", (error) => this.end(toPaddockError(error, "provider_error", "The connection to the sandbox failed")))
+        .on("error", (error) =>
+          this.end(toPaddockError(error, "provider_error", "The connection to the sandbox failed")),
+        )
         .on("close", () => {
           if (--openStreams === 0) this.end();
         });

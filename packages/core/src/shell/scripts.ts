@@ -84,7 +84,12 @@ _pd_said=$(exec 2>&1; (${command}); echo "status=$?")
 ${job.framesStdout ? `${note("end")} >&4; ` : ""}_pd_report '${marker.format}'; }`;
   // Descriptors 4 and 5 are the command's pipes, and 3 is the shell's own stderr.
   const relayed = `{ { ${supervised}; } 5>&1 >/dev/null 3>&- | "$_pd_cat" >&3 4>&-; } 4>&1 | "$_pd_cat"`;
-  if (job.stdin === "stream") return `{ ${relayed}; } 3>&2 2>/dev/null; exit\n`;
+  if (job.stdin === "stream") {
+    // A program cannot open /dev/stdin where that is a socket, so it gets a pipe there.
+    const needsPipe = job.usesSystemTools ? "false" : "[ -S /dev/stdin ]";
+    const run = `if ${needsPipe}; then "$_pd_cat" 2>/dev/null | _pd_job; else _pd_job; fi`;
+    return `_pd_job() { ${relayed}; } 3>&2 2>/dev/null; ${run}; exit\n`;
+  }
   return `{ ${relayed}; } 3>&2 2>/dev/null </dev/null; ${note("free")}; ${note("free")} >&2\n`;
 }
 

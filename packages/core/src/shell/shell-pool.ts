@@ -101,7 +101,9 @@ export class ShellPool {
     }
     const said = JSON.stringify(output.trim().slice(0, MAX_QUOTED_OUTPUT_LENGTH));
     const who = user === undefined ? "" : ` as the user ${JSON.stringify(user)}`;
-    throw new PaddockError("provider_error", `/bin/sh did not start in the sandbox${who}: ${said}`, { retryable: false });
+    throw new PaddockError("provider_error", `/bin/sh did not start in the sandbox${who}: ${said}`, {
+      retryable: false,
+    });
   }
 
   private shellsOf(user: string | undefined): UserShells {

@@ -10,14 +10,25 @@ const RESOURCES_FIELD = { setup: "resources", run: "run_resources", verify: "eva
 const OTHER_PROVIDER = "or choose a provider that can";
 
 /** Why the provider cannot enforce the policy, if it cannot. */
-export function policyRefusal(provider: Provider, policy: NetworkPolicy): string | undefined {
+export function policyRefusal(
+  provider: Provider,
+  policy: NetworkPolicy,
+  acceptedGaps: readonly string[],
+): string | undefined {
   const { networkModes, allowlistEntries } = provider.capabilities;
   if (!networkModes.includes(policy.network_mode)) {
     return `cannot enforce "${policy.network_mode}". Use "${networkModes.join('" or "')}", ${OTHER_PROVIDER}`;
   }
   const entry = policy.allowed_hosts.find((host) => !allowlistEntries.includes(allowlistEntryKind(host)));
-  if (entry === undefined) return undefined;
-  return `cannot enforce the entry "${entry}". Use entries of the kinds ${allowlistEntries.join(", ")}, ${OTHER_PROVIDER}`;
+  if (entry !== undefined) {
+    return `cannot enforce the entry "${entry}". Use entries of the kinds ${allowlistEntries.join(", ")}, ${OTHER_PROVIDER}`;
+  }
+  const gaps = Object.entries(provider.networkGaps ?? {}).filter(
+    ([name, gap]) => !acceptedGaps.includes(name) && gap.appliesTo(policy),
+  );
+  if (gaps.length === 0) return undefined;
+  const way = `Add ${JSON.stringify(gaps.map(([name]) => name))} to accept_network_gaps, ${OTHER_PROVIDER}`;
+  return `cannot enforce this exactly: ${gaps.map(([, gap]) => gap.description).join("; ")}. ${way}`;
 }
 
 /** Refuses, before anything exists, whatever any phase needs and the provider lacks. */
@@ -48,7 +59,7 @@ export function checkCapabilities(
   }
 
   const checkNetwork = (phase: Phase): void => {
-    const refusal = policyRefusal(provider, phases[phase].network);
+    const refusal = policyRefusal(provider, phases[phase].network, params.accept_network_gaps);
     if (refusal) refuse(POLICY_FIELD[phase], refusal);
     if (!capabilities.networkSwitching && !isDeepStrictEqual(phases[phase].network, phases.setup.network)) {
       refuse(POLICY_FIELD[phase], `cannot switch policies. Set network_policy alone, ${OTHER_PROVIDER}`);

@@ -37,7 +37,8 @@ function displacedBy(provider: Provider, setting: Setting): Displacement[] {
   }
   if (field === "network_policy") displaced.push(hint("run_network_policy"), hint("verifier_network_policy"));
   if (group === "resources") displaced.push(hint(`run_resources.${key}`), hint(`evaluation_resources.${key}`));
-  const takesNoGpuType = (key === "ignore_gpu_type" && setting.value === true) || (key === "gpu" && setting.value === 0);
+  const takesNoGpuType =
+    (key === "ignore_gpu_type" && setting.value === true) || (key === "gpu" && setting.value === 0);
   if (takesNoGpuType) displaced.push(anyLayer(`${group}.gpu_type`));
   if (key === "gpu_type") displaced.push(anyLayer(`${group}.ignore_gpu_type`));
   return displaced;

@@ -114,7 +114,11 @@ export function checkSpec(provider: Provider, spec: ResolvedSpec): ResolvedSpec 
 }
 
 /** Merges layers, lowest first, and checks every phase against the provider. Contacts nothing. */
-export function resolveSpec(provider: Provider, layers: readonly ParamsLayer[], options?: ResolveOptions): ResolvedSpec {
+export function resolveSpec(
+  provider: Provider,
+  layers: readonly ParamsLayer[],
+  options?: ResolveOptions,
+): ResolvedSpec {
   return checkSpec(provider, mergeParams(provider, layers, options));
 }
 

@@ -14,7 +14,10 @@ export function expandVariables(text: string, lookUp: (name: string) => string |
     const value = lookUp(name);
     if (fallback !== undefined) return value || fallback;
     if (value !== undefined) return value;
-    throw new PaddockError("invalid_spec", `the variable ${name} is not set. Set it, or write $\${${name}} for the text`);
+    throw new PaddockError(
+      "invalid_spec",
+      `the variable ${name} is not set. Set it, or write $\${${name}} for the text`,
+    );
   });
 }
 

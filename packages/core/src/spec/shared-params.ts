@@ -42,9 +42,15 @@ export const sharedParamsShape = {
   resources: resourcesSchema.default({}).describe("Limits for every phase."),
   run_resources: resourcesSchema.default({}).describe("Overrides of resources for the run phase."),
   evaluation_resources: resourcesSchema.default({}).describe("Overrides of resources for the verify phase."),
-  network_policy: networkPolicySchema.prefault("public").describe("The policy from the start, and the phases' default."),
+  network_policy: networkPolicySchema
+    .prefault("public")
+    .describe("The policy from the start, and the phases' default."),
   run_network_policy: networkPolicySchema.optional().describe("The policy of the run phase."),
   verifier_network_policy: networkPolicySchema.optional().describe("The policy of the verify phase."),
+  accept_network_gaps: z
+    .array(z.string().min(1))
+    .default([])
+    .describe("The provider's named ways of applying a policy too widely that you accept."),
   env_variables: variablesSchema.default({}).describe("Variables for every process."),
   run_env_variables: variablesSchema.default({}).describe("More variables for commands of the run phase."),
   evaluation_env_variables: variablesSchema.default({}).describe("More variables for commands of the verify phase."),

@@ -1,0 +1,7 @@
+export {
+  type Discovery,
+  type DiscoveryOptions,
+  discoverProviders,
+  type PluginProblem,
+} from "./plugins/discover-providers.js";
+export type { DiscoveredProvider } from "./plugins/manifest.js";

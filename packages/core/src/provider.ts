@@ -1,0 +1,13 @@
+export { z } from "zod";
+export { type Deferred, deferred, onAbort, raceAbort, settlesWithin, startTimer, withDeadline } from "./async.js";
+export type { TerminalSize } from "./contract/commands.js";
+export type * from "./contract/driver.js";
+export * from "./contract/environment.js";
+export * from "./contract/provider.js";
+export { isPaddockError, messageOf, PaddockError, type PaddockErrorCode, toPaddockError } from "./errors.js";
+export { LABELS, ownerLabels } from "./ownership/labels.js";
+export { quoteShell } from "./shell/quote.js";
+export { allowlistEntryKind, policyCovers } from "./spec/network-policy.js";
+export { parseStrict } from "./spec/parse-strict.js";
+export { absolutePathSchema, type SharedParams, variablesSchema } from "./spec/shared-params.js";
+export { sizeSchema } from "./spec/size.js";

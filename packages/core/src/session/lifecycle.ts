@@ -1,0 +1,38 @@
+import { PaddockError } from "../errors.js";
+
+/** A provider's own clock may end the sandbox this much before ours does. */
+const CLOCK_SLACK_MS = 1500;
+
+/** Whether a session still takes calls, and why not. The first reason stays. */
+export class Lifecycle {
+  private readonly controller = new AbortController();
+  readonly signal: AbortSignal = this.controller.signal;
+  readonly expiresAtMs: number;
+
+  constructor(
+    private readonly sessionId: string,
+    private readonly lifetimeSeconds: number,
+  ) {
+    this.expiresAtMs = Date.now() + Math.ceil(lifetimeSeconds * 1000);
+  }
+
+  /** Returns the reason that calls now fail with. */
+  end(reason: PaddockError): PaddockError {
+    this.controller.abort(reason);
+    return this.signal.reason;
+  }
+
+  close(): void {
+    this.end(new PaddockError("session_closed", `The session ${this.sessionId} is closed`));
+  }
+
+  expire(): PaddockError {
+    const message = `The session ${this.sessionId} reached its lifetime of ${this.lifetimeSeconds} s. Raise lifetime_seconds`;
+    return this.end(new PaddockError("session_expired", message));
+  }
+
+  lose(reason: string, cause?: unknown): PaddockError {
+    if (Date.now() >= this.expiresAtMs - CLOCK_SLACK_MS) return this.expire();
+    return this.end(new PaddockError("session_lost", `The session ${this.sessionId} is lost: ${reason}`, { cause }));
+  }
+}

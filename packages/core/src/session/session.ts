@@ -1,0 +1,206 @@
+import { z } from "zod";
+import { raceAbort, withDeadline } from "../async.js";
+import type { Command, ExecOptions, ExecResult, InputData, ProcessHandle, SpawnOptions } from "../contract/commands.js";
+import {
+  type Capabilities,
+  type DroppedHint,
+  type Endpoint,
+  type KeptSandbox,
+  type NetworkEvents,
+  type NetworkPolicyInput,
+  PHASES,
+  type Phase,
+  type Usage,
+} from "../contract/environment.js";
+import type {
+  DownloadOptions,
+  FileEntry,
+  FileOptions,
+  FileStat,
+  ReadFileOptions,
+  RemoveOptions,
+  WriteFileOptions,
+} from "../contract/files.js";
+import type { Provider } from "../contract/provider.js";
+import type { EnvironmentSession, SessionProcess } from "../contract/session.js";
+import { isPaddockError, PaddockError, toPaddockError } from "../errors.js";
+import { readFile, readText, writeFile } from "../files/content.js";
+import { download } from "../files/download.js";
+import { list, remove, stat } from "../files/entries.js";
+import { upload } from "../files/upload.js";
+import { parseStrict } from "../spec/parse-strict.js";
+import type { ResolvedSpec } from "../spec/resolve-spec.js";
+import { redactError } from "../spec/secrets.js";
+import type { CommandHost } from "./command-host.js";
+import { driverMethod } from "./driver-method.js";
+import { exec } from "./exec.js";
+import type { NetworkLog } from "./network-log.js";
+import { PhaseControl } from "./phase-control.js";
+import { spawn } from "./spawn.js";
+import type { Teardown } from "./teardown.js";
+
+/** Long, since the first endpoint may have to build what serves it. */
+const PROVIDER_CALL_DEADLINE_MS = 600_000;
+const portSchema = z.int().min(1).max(65_535);
+const processFilterSchema = z.strictObject({ phase: z.enum(PHASES).optional() });
+
+export interface SessionParts {
+  id: string;
+  provider: Provider;
+  spec: ResolvedSpec;
+  host: CommandHost;
+  teardown: Teardown;
+  networkLog: NetworkLog;
+  droppedHints: readonly DroppedHint[];
+}
+
+/** The parts are private at run time too, so that printing a session shows no secret. */
+export class Session implements EnvironmentSession {
+  readonly id: string;
+  readonly workdir: string;
+  readonly rootDir: string;
+  readonly capabilities: Capabilities;
+  readonly droppedHints: readonly DroppedHint[];
+  readonly kept: KeptSandbox | undefined;
+  readonly #parts: SessionParts;
+  readonly #host: CommandHost;
+  readonly #phases: PhaseControl;
+  readonly #endpoints = new Map<number, Promise<Endpoint>>();
+
+  constructor(parts: SessionParts) {
+    const { driver } = parts.host;
+    this.id = parts.id;
+    this.workdir = driver.workdir;
+    this.rootDir = driver.rootDir ?? "/";
+    this.capabilities = parts.provider.capabilities;
+    this.droppedHints = parts.droppedHints;
+    this.kept = driver.kept;
+    this.#parts = parts;
+    this.#host = parts.host;
+    this.#phases = new PhaseControl(parts.provider, parts.spec, parts.host, parts.networkLog);
+  }
+
+  get phase(): Phase {
+    return this.#host.phase;
+  }
+
+  exec(command: Command, options: ExecOptions = {}): Promise<ExecResult> {
+    return this.#call(() => exec(this.#host, command, options));
+  }
+
+  spawn(command: Command, options: SpawnOptions = {}): Promise<ProcessHandle> {
+    return this.#call(() => spawn(this.#host, command, options));
+  }
+
+  processes(): Promise<SessionProcess[]> {
+    return this.#call(() => this.#host.processes());
+  }
+
+  killProcesses(filter: { phase?: Phase } = {}): Promise<void> {
+    return this.#call(() => {
+      const { phase } = parseStrict(processFilterSchema, filter, "The filter of killProcesses");
+      return this.#host.kill(this.#host.tagsOf(phase));
+    });
+  }
+
+  writeFile(path: string, data: InputData, options: WriteFileOptions = {}): Promise<void> {
+    return this.#call(() => writeFile(this.#host, path, data, options));
+  }
+
+  readFile(path: string, options: ReadFileOptions = {}): Promise<Uint8Array> {
+    return this.#call(() => readFile(this.#host, path, options));
+  }
+
+  readText(path: string, options: ReadFileOptions = {}): Promise<string> {
+    return this.#call(() => readText(this.#host, path, options));
+  }
+
+  upload(localPath: string, remotePath: string, options: FileOptions = {}): Promise<void> {
+    return this.#call(() => upload(this.#host, localPath, remotePath, options));
+  }
+
+  download(remotePath: string, localPath: string, options: DownloadOptions = {}): Promise<void> {
+    return this.#call(() => download(this.#host, remotePath, localPath, options));
+  }
+
+  stat(path: string, options: FileOptions = {}): Promise<FileStat> {
+    return this.#call(() => stat(this.#host, path, options));
+  }
+
+  list(path: string, options: FileOptions = {}): Promise<FileEntry[]> {
+    return this.#call(() => list(this.#host, path, options));
+  }
+
+  remove(path: string, options: RemoveOptions = {}): Promise<void> {
+    return this.#call(() => remove(this.#host, path, options));
+  }
+
+  endpoint(port: number): Promise<Endpoint> {
+    return this.#call(async () => {
+      parseStrict(portSchema, port, "The port");
+      this.#host.require("endpoints", "expose a port");
+      const open = (): Promise<Endpoint> => driverMethod(this.#host.driver, "endpoint")(port);
+      const endpoint = this.#endpoints.get(port) ?? this.#askProvider(`expose port ${port}`, open);
+      this.#endpoints.set(port, endpoint);
+      endpoint.catch(() => this.#endpoints.delete(port));
+      return structuredClone(await endpoint);
+    });
+  }
+
+  enterPhase(phase: Phase): Promise<void> {
+    return this.#call(() => this.#phases.enterPhase(phase));
+  }
+
+  setNetworkPolicy(policy: NetworkPolicyInput): Promise<void> {
+    return this.#call(() => this.#phases.setNetworkPolicy(policy));
+  }
+
+  async networkEvents(): Promise<NetworkEvents> {
+    const { driver, lifecycle } = this.#host;
+    const flush = async (): Promise<void> => driver.flushNetworkEvents?.();
+    // Where nothing can be blocked, an empty list is the truth.
+    if (this.capabilities.networkModes.some((mode) => mode !== "public")) {
+      this.#host.require("networkEvents", "report blocked traffic");
+    }
+    if (lifecycle.signal.aborted) await this.#parts.teardown.lastFlush;
+    else await this.#call(() => this.#askProvider("report blocked traffic", flush));
+    return this.#parts.networkLog.read();
+  }
+
+  usage(): Promise<Usage> {
+    return this.#call(async () => {
+      if (!this.capabilities.usage) return { cpuTimeMs: null, peakMemoryBytes: null };
+      return this.#askProvider("report usage", driverMethod(this.#host.driver, "usage"));
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#parts.teardown.close().catch((error: unknown) => {
+      throw redactError(error, this.#parts.spec.redact);
+    });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #askProvider<T>(action: string, ask: () => Promise<T>): Promise<T> {
+    const late = (): Error => new PaddockError("provider_error", `The provider did not ${action} within 10 minutes`);
+    try {
+      return await withDeadline(raceAbort(ask(), this.#host.lifecycle.signal), PROVIDER_CALL_DEADLINE_MS, late);
+    } catch (error) {
+      throw toPaddockError(error, "provider_error", `The provider could not ${action}`);
+    }
+  }
+
+  async #call<T>(work: () => Promise<T>): Promise<T> {
+    const { lifecycle } = this.#host;
+    try {
+      lifecycle.signal.throwIfAborted();
+      return await work();
+    } catch (error) {
+      const isLost = isPaddockError(error, "session_lost") && !lifecycle.signal.aborted;
+      throw redactError(isLost ? lifecycle.lose(error.message, error) : error, this.#parts.spec.redact);
+    }
+  }
+}

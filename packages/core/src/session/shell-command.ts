@@ -1,0 +1,91 @@
+import { Readable } from "node:stream";
+import { raceAbort, settlesWithin } from "../async.js";
+import { PaddockError } from "../errors.js";
+import { Job, type JobEnd, type JobOutputs } from "../shell/job.js";
+import type { ResidentShell } from "../shell/resident-shell.js";
+import type { JobScript } from "../shell/scripts.js";
+import type { CommandHost } from "./command-host.js";
+import { type Ending, RunningCommand } from "./running-command.js";
+
+/** A command cannot be found before it has its tag. Only a shell that was stopped from inside takes this long. */
+const START_GRACE_MS = 20_000;
+/** For the last output of a killed command to arrive. */
+const DRAIN_GRACE_MS = 5000;
+const KILLED_EXIT_CODE = 137;
+const CWD_FAULTS = {
+  file_not_found: "does not exist",
+  not_directory: "is not a folder",
+  permission_denied: "may not be entered by this user",
+};
+
+export interface ShellRequest extends Omit<JobScript, "tag" | "stdin"> {
+  stdin: Uint8Array | Readable | undefined;
+  outputs: JobOutputs;
+  user: string | undefined;
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+export interface ShellCommand {
+  running: RunningCommand;
+  /** False if the command ended without word that it had started. */
+  started: Promise<boolean>;
+}
+
+async function acquireShell(host: CommandHost, request: ShellRequest): Promise<ResidentShell> {
+  const { user, signal, timeoutMs, stdin } = request;
+  const mayBeKilled = !request.usesSystemTools && (signal || timeoutMs !== undefined || stdin instanceof Readable);
+  if (!mayBeKilled) return host.shells.acquire(user, signal);
+  const [shell, control] = await Promise.allSettled([
+    host.shells.acquire(user, signal),
+    raceAbort(host.control.prepare(), signal),
+  ]);
+  if (shell.status === "rejected") throw shell.reason;
+  if (control.status === "fulfilled") return shell.value;
+  host.shells.release(shell.value, user);
+  throw control.reason;
+}
+
+function endingOf(end: Extract<JobEnd, { kind: "exit" }>): Ending {
+  if (end.sawMemoryKill && end.code === KILLED_EXIT_CODE) return { outcome: "out-of-memory", exitCode: null };
+  return end.bySignal ? { outcome: "killed", exitCode: null } : { outcome: "exited", exitCode: end.code };
+}
+
+/** Until the command runs, the shell would read its input as more script. */
+async function lendStdin(job: Job, input: Readable): Promise<void> {
+  const { stdin } = job.shell.process;
+  if (await job.started.promise) input.pipe(stdin);
+  await job.ended.promise;
+  input.unpipe(stdin).resume();
+  stdin.end();
+}
+
+/** Sends one command to a resident shell. */
+export async function startShellCommand(host: CommandHost, request: ShellRequest): Promise<ShellCommand> {
+  const { stdin, user, cwd } = request;
+  const shell = await acquireShell(host, request);
+  const tag = host.nextTag();
+  const job = new Job(shell, { ...request, tag, stdin: stdin instanceof Readable ? "stream" : stdin }, request.outputs);
+  if (stdin instanceof Readable) lendStdin(job, stdin);
+
+  const killTree = async (): Promise<void> => {
+    await settlesWithin(job.started.promise, START_GRACE_MS);
+    await host.kill({ first: tag, last: tag });
+    job.drain();
+    if (!(await settlesWithin(job.ended.promise, DRAIN_GRACE_MS))) shell.end();
+  };
+  const ending = job.ended.promise.then(async (end): Promise<Ending> => {
+    if (end.kind === "broken") {
+      shell.end();
+      host.lifecycle.signal.throwIfAborted();
+      // This also tells a command that killed its shell from a sandbox that is gone.
+      await host.kill({ first: tag, last: tag });
+      if (end.error !== undefined) throw end.error;
+      return { outcome: "killed", exitCode: null };
+    }
+    if (!(stdin instanceof Readable)) host.shells.releaseWhenFree(shell, user, job.free.promise);
+    if (end.kind === "exit") return endingOf(end);
+    throw new PaddockError(end.code, `The command's folder ${JSON.stringify(cwd)} ${CWD_FAULTS[end.code]}`);
+  });
+  return { running: new RunningCommand({ ending, killTree }, request), started: job.started.promise };
+}

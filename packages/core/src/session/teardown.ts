@@ -1,0 +1,64 @@
+import { onAbort, settlesWithin, startTimer, withDeadline } from "../async.js";
+import type { SandboxDriver } from "../contract/driver.js";
+import { isPaddockError, messageOf, PaddockError } from "../errors.js";
+import type { Lifecycle } from "./lifecycle.js";
+
+const FLUSH_DEADLINE_MS = 5000;
+const DESTROY_DEADLINE_MS = 120_000;
+
+/** Told how each attempt to destroy a sandbox ends. */
+export interface SandboxWatcher {
+  onGone(): void;
+  onLeaked(error: PaddockError): void;
+}
+
+/** Destroys the sandbox as soon as its session ends, for whatever reason. */
+export class Teardown {
+  /** Rejects if the last blocked traffic could not be read before the sandbox went. */
+  lastFlush: Promise<void> | undefined;
+  private attempt: Promise<void> | undefined;
+
+  constructor(
+    private readonly sessionId: string,
+    private readonly driver: SandboxDriver,
+    private readonly lifecycle: Lifecycle,
+    private readonly watcher: SandboxWatcher | undefined,
+  ) {
+    const cancelTimer = startTimer(lifecycle.expiresAtMs - Date.now(), () => lifecycle.expire());
+    onAbort(lifecycle.signal, () => {
+      cancelTimer();
+      // The owner's `close` awaits this attempt or makes another, and so hears of a failure.
+      this.destroy().catch(() => {});
+    });
+  }
+
+  close(): Promise<void> {
+    this.lifecycle.close();
+    return this.destroy();
+  }
+
+  private destroy(): Promise<void> {
+    this.attempt ??= this.tryToDestroy().then(
+      () => this.watcher?.onGone(),
+      (cause: unknown) => {
+        this.attempt = undefined;
+        const way = "Close it again, or run paddock gc";
+        const message = `The sandbox ${this.sessionId} may still exist: ${messageOf(cause)}. ${way}`;
+        const error = new PaddockError("close_failed", message, { cause, retryable: true });
+        this.watcher?.onLeaked(error);
+        throw error;
+      },
+    );
+    return this.attempt;
+  }
+
+  private async tryToDestroy(): Promise<void> {
+    const late = (): Error => new PaddockError("provider_error", "the provider did not answer in time");
+    const { driver, lifecycle } = this;
+    if (driver.flushNetworkEvents && isPaddockError(lifecycle.signal.reason, "session_closed")) {
+      this.lastFlush ??= withDeadline(driver.flushNetworkEvents(), FLUSH_DEADLINE_MS, late);
+      await settlesWithin(this.lastFlush, FLUSH_DEADLINE_MS);
+    }
+    await withDeadline(driver.destroy(), DESTROY_DEADLINE_MS, late);
+  }
+}

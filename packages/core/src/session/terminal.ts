@@ -1,0 +1,80 @@
+import { PassThrough, Readable } from "node:stream";
+import { deferred, onAbort, raceAbort, settlesWithin } from "../async.js";
+import type { ProcessHandle, TerminalSize } from "../contract/commands.js";
+import type { DriverTerminal } from "../contract/driver.js";
+import { toPaddockError } from "../errors.js";
+import { TAG_PROBE, tagCommand } from "../shell/process-tags.js";
+import { quoteShell } from "../shell/quote.js";
+import { parseStrict } from "../spec/parse-strict.js";
+import { terminalSizeSchema } from "./call-options.js";
+import type { CommandHost } from "./command-host.js";
+import { driverMethod } from "./driver-method.js";
+import { exec } from "./exec.js";
+import type { PreparedCommand } from "./prepare-command.js";
+import { type Ending, RunningCommand } from "./running-command.js";
+
+const KILL_ATTEMPTS = 20;
+const KILL_INTERVAL_MS = 250;
+
+async function startTerminal(
+  host: CommandHost,
+  { argv, cwd, env, user, signal }: PreparedCommand,
+  size: TerminalSize,
+  tag: number,
+): Promise<DriverTerminal> {
+  // A terminal has no way to report a bad folder or user, so a plain command tries them first.
+  await Promise.all([exec(host, ":", { cwd, user, signal }), host.control.prepare()]);
+  const script = `${TAG_PROBE}\n${tagCommand(tag)}\ncd ${quoteShell(cwd)} && exec "$@"`;
+  const start = driverMethod(host.driver, "startTerminal");
+  return start(["/bin/sh", "-c", script, "sh", ...argv], { user, size, env: { TERM: "xterm", ...env } });
+}
+
+export async function spawnOnTerminal(
+  host: CommandHost,
+  command: PreparedCommand,
+  size: TerminalSize,
+): Promise<ProcessHandle> {
+  host.require("pty", "give a command a terminal");
+  const tag = host.nextTag();
+  const terminal = await startTerminal(host, command, size, tag);
+  const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+  const ended = deferred<Ending>();
+  const fail = (error: unknown): void => ended.reject(toPaddockError(error, "provider_error", "The terminal failed"));
+  // A write fails only when the process is gone, and its exit reports that.
+  stdin.pipe(terminal.input.on("error", () => {}));
+  terminal.output.on("error", fail).pipe(stdout);
+  terminal.output.on("end", () => {
+    terminal.wait().then((exitCode) => ended.resolve({ outcome: "exited", exitCode }), fail);
+  });
+  const stopListening = onAbort(host.lifecycle.signal, ended.reject);
+  const ending = ended.promise
+    // A sandbox that is removed from outside also ends its terminals with a code.
+    .finally(() => host.control.ping().catch((error: unknown) => host.lifecycle.lose("it runs no shell", error)))
+    .finally(() => {
+      stopListening();
+      terminal.release();
+      terminal.output.unpipe(stdout);
+      stdout.end();
+      stdin.unpipe().resume();
+      host.lifecycle.signal.throwIfAborted();
+    });
+
+  const killTree = async (): Promise<void> => {
+    // The process may not have its tag yet.
+    for (let attempt = 0; attempt < KILL_ATTEMPTS; attempt++) {
+      await host.kill({ first: tag, last: tag });
+      if (await settlesWithin(ended.promise, KILL_INTERVAL_MS)) return;
+    }
+    ended.resolve({ outcome: "killed", exitCode: null });
+  };
+  const running = new RunningCommand({ ending, killTree }, command);
+  return {
+    stdin,
+    stdout,
+    stderr: Readable.from([], { objectMode: false }),
+    wait: () => running.status,
+    kill: () => running.kill(),
+    resize: async (next) =>
+      raceAbort(terminal.resize(parseStrict(terminalSizeSchema, next, "The terminal's size")), host.lifecycle.signal),
+  };
+}

@@ -1,0 +1,47 @@
+#!/bin/sh
+# Runs a task of the workspace with nothing installed but Node and npm. What it prints on the way goes to stderr.
+set -eu
+root=$(cd "$(dirname "$0")/.." && pwd)
+caller=${INIT_CWD:-$PWD}
+cd "$root"
+export TURBO_TELEMETRY_DISABLED=1 TURBO_NO_UPDATE_NOTIFIER=1
+
+# Turbo calls pnpm by name, so the pinned one is installed into the checkout.
+pinned=$(sed -n 's/.*"packageManager": "\(.*\)".*/\1/p' package.json)
+tools=$root/.cache/$pinned
+[ -x "$tools/bin/pnpm" ] || npm install --global --prefix "$tools" --silent "$pinned" >&2
+PATH=$tools/bin:$root/node_modules/.bin:$PATH
+
+# Shows a step's output only if it fails.
+quietly() {
+  said=$("$@" 2>&1) || { printf '%s\n' "$said" >&2; exit 1; }
+}
+
+if ! cmp -s pnpm-lock.yaml node_modules/.pnpm/lock.yaml; then
+  echo "Installing dependencies" >&2
+  quietly pnpm install --frozen-lockfile
+fi
+
+task=$1
+shift
+case $task in
+  build) exec turbo run build "$@" ;;
+  start)
+    [ -f apps/cli/dist/main.js ] || echo "Building" >&2
+    quietly turbo run build --filter='./packages/*' --filter='./apps/*'
+    [ $# -gt 0 ] || set -- run "$root/examples/benchmark" oracle
+    cd "$caller"
+    exec node "$root/apps/cli/dist/main.js" "$@"
+    ;;
+  test)
+    quietly turbo run build
+    exec turbo run test --concurrency=2 --continue --output-logs=new-only "$@"
+    ;;
+  lint) exec biome check --error-on-warnings "$@" ;;
+  typecheck) exec turbo run typecheck --output-logs=errors-only "$@" ;;
+  lab)
+    quietly turbo run build --filter=@paddock/lab
+    exec node tooling/lab/dist/cli.js "$@"
+    ;;
+  *) exec pnpm "$task" "$@" ;;
+esac
