@@ -9,9 +9,9 @@ export interface EngineChoice {
 }
 
 export interface TlsSettings {
-  ca: Buffer | undefined;
-  cert: Buffer | undefined;
-  key: Buffer | undefined;
+  ca: string | undefined;
+  cert: string | undefined;
+  key: string | undefined;
   rejectUnauthorized: boolean;
 }
 

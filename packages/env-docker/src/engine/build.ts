@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { Readable } from "node:stream";
-import { isPaddockError, LABELS, ownerLabels, PaddockError } from "@paddock/core/provider";
+import { isPaddockError, LABELS, PaddockError } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { pack } from "tar-stream";
 import { createClient } from "./client.js";
@@ -91,7 +91,7 @@ export async function buildImage(engine: Engine, source: BuildSource, options: I
   const image = await builds.join(`${engine.address.host} ${reference}`, options, async (work) => {
     const existing = await inspectImage(engine, reference);
     if (existing) return existing;
-    const labels = { [LABELS.managed]: ownerLabels()[LABELS.managed] as string };
+    const labels = { [LABELS.managed]: "true" };
     const settings = { t: reference, dockerfile: source.dockerfilePath, labels, forcerm: true };
     await runBuild(engine, source, { ...settings, ...(platform && { platform }) }, work);
     const built = await inspectImage(engine, reference);

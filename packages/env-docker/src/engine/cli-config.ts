@@ -26,9 +26,9 @@ export function configFolder(env: HostEnv): string {
   return env.DOCKER_CONFIG || join(env.HOME || homedir(), ".docker");
 }
 
-export async function readIfPresent(path: string): Promise<Buffer | undefined> {
+export async function readIfPresent(path: string): Promise<string | undefined> {
   try {
-    return await readFile(path);
+    return await readFile(path, "utf8");
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     throw new PaddockError("invalid_spec", `Cannot read ${path}: ${messageOf(error)}`, { cause: error });
@@ -37,7 +37,7 @@ export async function readIfPresent(path: string): Promise<Buffer | undefined> {
 
 /** Undefined for a missing or empty file. */
 export async function readJsonFile<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  const text = (await readIfPresent(path))?.toString().trim();
+  const text = (await readIfPresent(path))?.trim();
   if (!text) return undefined;
   try {
     return schema.parse(JSON.parse(text));

@@ -48,17 +48,18 @@ function hasHereDocument(keyword: string, text: string): boolean {
   return ["RUN", "COPY", "ADD", "ONBUILD"].includes(keyword) && /(?<!<)<<-?[ \t]*[A-Za-z_]/.test(unquoted);
 }
 
+export function readsHereDocuments({ product, version, apiVersion }: Engine): boolean {
+  return product === "Podman" ? Number.parseInt(version, 10) >= 5 : apiMinorOf(apiVersion) >= HERE_DOCUMENT_API_MINOR;
+}
+
 /** An older builder takes `cat <<EOF > file` as a whole command, and leaves the file empty. */
 export function refuseUnreadSyntax(engine: Engine, { images, hereDocumentLine }: DockerfileFacts, name: string): void {
-  if (hereDocumentLine === undefined) return;
-  const isPodman = engine.product === "Podman";
-  const readsThem = isPodman
-    ? Number.parseInt(engine.version, 10) >= 5
-    : apiMinorOf(engine.apiVersion) >= HERE_DOCUMENT_API_MINOR || images.some((image) => image.isFrontend);
-  if (readsThem) return;
-  const wayOut = isPodman
-    ? "Use Podman 5"
-    : 'Use Docker 23 or later, or make "# syntax=docker/dockerfile:1" its first line';
+  if (hereDocumentLine === undefined || readsHereDocuments(engine)) return;
+  const isDocker = engine.product === "Docker";
+  if (isDocker && images.some((image) => image.isFrontend)) return;
+  const wayOut = isDocker
+    ? 'Use Docker 23 or later, or make "# syntax=docker/dockerfile:1" its first line'
+    : "Use Podman 5";
   const fault = `${engine.product} ${engine.version} cannot build a here-document (<<)`;
   throw new PaddockError("unsupported", `${name}, line ${hereDocumentLine}: ${fault}. ${wayOut}`);
 }

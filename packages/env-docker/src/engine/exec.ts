@@ -7,6 +7,8 @@ import { engineCall } from "./errors.js";
 import { demultiplex } from "./streams.js";
 
 const EXIT_CODE_DEADLINE_MS = 30_000;
+/** The engine cannot be told to have no such keys. Its default would swallow Ctrl-P, and hang up on Ctrl-P Ctrl-Q. */
+const UNLIKELY_DETACH_KEYS = "ctrl-^,ctrl-],q,ctrl-_,z,ctrl-^,x,ctrl-],j";
 
 export interface ExecSettings {
   user?: string | undefined;
@@ -42,7 +44,8 @@ export async function hijackExec(
 ): Promise<{ exec: Docker.Exec; socket: Duplex }> {
   const streams = { AttachStdin: true, AttachStdout: true, AttachStderr: true, Tty: tty };
   const settings = { ...streams, Cmd: [...argv], User: user, Env: toEnvList(env), WorkingDir: workdir };
-  const exec = await engineCall("create a process", engine.docker.getContainer(containerId).exec(settings));
+  const creating = engine.docker.getContainer(containerId).exec({ ...settings, DetachKeys: UNLIKELY_DETACH_KEYS });
+  const exec = await engineCall("create a process", creating);
   const socket = await engineCall("start a process", exec.start({ hijack: true, stdin: true, Tty: tty }));
   return { exec, socket };
 }

@@ -19,6 +19,7 @@ export async function startOwned(
   engine: Engine,
   options: Docker.ContainerCreateOptions,
   signal?: AbortSignal,
+  onLeftBehind?: (remove: () => Promise<void>) => void,
 ): Promise<OwnedContainer> {
   signal?.throwIfAborted();
   const claim = await claimGuard(engine);
@@ -58,7 +59,7 @@ export async function startOwned(
     return { ...created, streams, remove, leave };
   } catch (error) {
     // The first failure is the one to report. If the removal fails as well, the guard still holds the claim.
-    await remove().catch(() => {});
+    await remove().catch(() => onLeftBehind?.(remove));
     throw error;
   }
 }

@@ -5,8 +5,18 @@ import { engineError } from "./errors.js";
 const HEADER_BYTES = 8;
 const BUFFERED_BYTES = 256 * 1024;
 
+/**
+ * A process may exit with input unread, and the engine then hangs up. Node would destroy the socket on the failed
+ * write, and with it the output that has arrived and not been read. The reading side reports every real failure.
+ */
+export function outliveFailedWrites(socket: Duplex): void {
+  const [write, writeMany] = [socket._write.bind(socket), socket._writev?.bind(socket)];
+  socket._write = (bytes, encoding, done) => write(bytes, encoding, () => done());
+  if (writeMany) socket._writev = (chunks, done) => writeMany(chunks, () => done());
+}
+
 /** Ending it half-closes the connection. Destroying it leaves the outputs alone. */
-export function inputOf(socket: Duplex): Writable {
+function inputOf(socket: Duplex): Writable {
   return new Writable({
     highWaterMark: BUFFERED_BYTES,
     write: (bytes, _encoding, done) => void socket.write(bytes, done),
@@ -19,6 +29,7 @@ export function inputOf(socket: Duplex): Writable {
 
 /** Splits a hijacked connection into its streams. Payloads are passed on as views, never copied or joined. */
 export function demultiplex(socket: Duplex): DriverProcess {
+  outliveFailedWrites(socket);
   const full = new Set<Readable>();
   const drain = (output: Readable): void => {
     if (full.delete(output) && full.size === 0) socket.resume();
@@ -71,7 +82,7 @@ export function demultiplex(socket: Duplex): DriverProcess {
   socket.on("end", end).on("close", end);
   socket.on("error", (error: NodeJS.ErrnoException) => {
     // This is how the connection ends when a process exits with some of its input unread.
-    if (error.code === "EPIPE" || error.code === "ECONNRESET") end();
+    if (error.code === "ECONNRESET") end();
     else finish(engineError(error, "keep a stream open"));
   });
 

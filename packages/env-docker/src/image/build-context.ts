@@ -1,0 +1,117 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { lstat, readdir, readFile, readlink } from "node:fs/promises";
+import { join, posix, relative } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import dockerignore from "@balena/dockerignore";
+import { PaddockError, toPaddockError } from "@paddock/core/provider";
+import { type Header, type Pack, pack } from "tar-stream";
+import type { BuildSource } from "../engine/build.js";
+import { readIfPresent } from "../engine/cli-config.js";
+import { SharedWork } from "../engine/index.js";
+
+/** Where a Dockerfile travels that is outside the context or ignored. */
+const SPARE_DOCKERFILE_PATH = ".paddock.Dockerfile";
+
+interface Entry {
+  header: Partial<Header> & { name: string };
+  read(): AsyncIterable<Buffer> | Iterable<Buffer>;
+}
+
+interface Rules {
+  ignores(path: string): boolean;
+  /** With a `!` rule, an ignored folder may hold a file that is not. */
+  hasExceptions: boolean;
+}
+
+const readings = new SharedWork<BuildSource>();
+
+function withoutByteOrderMark(text: string): string {
+  return text.replace(/^\uFEFF/, "");
+}
+
+async function readRules(dockerfile: string, folder: string): Promise<Rules> {
+  const text =
+    (await readIfPresent(`${dockerfile}.dockerignore`)) ?? (await readIfPresent(join(folder, ".dockerignore")));
+  const lines = withoutByteOrderMark(text ?? "").split(/\r?\n/);
+  const matcher = dockerignore.default({ ignorecase: false }).add(lines);
+  return { ignores: (path) => matcher.ignores(path), hasExceptions: lines.some((line) => line.trim().startsWith("!")) };
+}
+
+/** In a fixed order, with no owner, and without following links. */
+async function* walk(folder: string, rules: Rules, within = ""): AsyncGenerator<Entry> {
+  for (const child of (await readdir(join(folder, within))).sort()) {
+    const name = posix.join(within, child);
+    const isIgnored = rules.ignores(name);
+    if (isIgnored && !rules.hasExceptions) continue;
+    const path = join(folder, name);
+    const stats = await lstat(path);
+    const header = { name, mode: stats.mode & 0o7777, mtime: stats.mtime };
+    if (stats.isDirectory()) {
+      if (!isIgnored) yield { header: { ...header, type: "directory" }, read: () => [] };
+      yield* walk(folder, rules, name);
+    } else if (!isIgnored && stats.isSymbolicLink()) {
+      yield { header: { ...header, type: "symlink", linkname: await readlink(path) }, read: () => [] };
+    } else if (!isIgnored && stats.isFile()) {
+      yield { header: { ...header, type: "file", size: stats.size }, read: () => createReadStream(path) };
+    }
+  }
+}
+
+/** The digest of the entries, which are also written to the archive if there is one. Times do not count. */
+async function digestOf(entries: AsyncIterable<Entry>, signal: AbortSignal, archive?: Pack): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const { header, read } of entries) {
+    signal.throwIfAborted();
+    hash.update(JSON.stringify({ ...header, mtime: undefined }));
+    const hashed = async function* (): AsyncGenerator<Buffer> {
+      for await (const bytes of read()) {
+        hash.update(bytes);
+        yield bytes;
+      }
+    };
+    if (!archive) for await (const _ of hashed()) signal.throwIfAborted();
+    else if (header.type === "file") await pipeline(hashed, archive.entry(header), { signal });
+    else archive.entry(header, "");
+  }
+  return hash.digest("hex");
+}
+
+async function read(dockerfile: string, folder: string, signal: AbortSignal): Promise<BuildSource> {
+  const bytes = await readFile(dockerfile);
+  const rules = await readRules(dockerfile, folder);
+  const ownPath = relative(folder, dockerfile);
+  const isInContext = !ownPath.startsWith("../") && !rules.ignores(ownPath) && (await lstat(dockerfile)).isFile();
+  const dockerfilePath = isInContext ? ownPath : SPARE_DOCKERFILE_PATH;
+  const entries = async function* (): AsyncGenerator<Entry> {
+    yield* walk(folder, rules);
+    if (!isInContext) yield { header: { name: dockerfilePath, type: "file", size: bytes.length }, read: () => [bytes] };
+  };
+  const digest = await digestOf(entries(), signal);
+
+  const openArchive = (): Readable => {
+    const archive = pack();
+    const output = Readable.from(archive, { objectMode: false });
+    const closed = new AbortController();
+    output.once("close", () => closed.abort());
+    const write = async (): Promise<void> => {
+      // Otherwise an image would be stored under the name of content that it does not have.
+      if ((await digestOf(entries(), closed.signal, archive)) === digest) return archive.finalize();
+      throw new PaddockError("build_failed", `${folder} changed while it was being read`, { retryable: true });
+    };
+    write().catch((error: unknown) => output.destroy(toPaddockError(error, "build_failed", `Cannot read ${folder}`)));
+    return output;
+  };
+  const text = withoutByteOrderMark(bytes.toString());
+  const source = { repository: "paddock-build", name: dockerfile, dockerfile: text, dockerfilePath, openArchive };
+  return { ...source, digest: `${dockerfilePath} ${digest}` };
+}
+
+export function readBuildSource(dockerfile: string, folder: string, signal?: AbortSignal): Promise<BuildSource> {
+  return readings.join(JSON.stringify([dockerfile, folder]), { signal }, (work) =>
+    read(dockerfile, folder, work.signal).catch((error: unknown) => {
+      throw toPaddockError(error, "invalid_spec", "setup.dockerfile or its build context cannot be read");
+    }),
+  );
+}

@@ -1,0 +1,32 @@
+import { defineProvider } from "@paddock/core/provider";
+import { checkDockerSpec } from "./check.js";
+import { diagnose } from "./diagnose.js";
+import { inventory } from "./inventory.js";
+import { networkCapabilities } from "./network/index.js";
+import { dockerOptions, dockerShorthands, refusedDockerOptions } from "./options.js";
+import { createSandbox } from "./sandbox/create.js";
+
+export default defineProvider({
+  id: "docker",
+  description: "Run each session in its own Docker container.",
+  options: dockerOptions,
+  shorthands: dockerShorthands,
+  refusedOptions: refusedDockerOptions,
+  capabilities: {
+    isolated: true,
+    images: true,
+    dockerfiles: true,
+    users: true,
+    resources: ["cpu", "memory_mb", "storage_mb", "gpu"],
+    resizableResources: ["cpu", "memory_mb"],
+    pty: true,
+    usage: true,
+    keep: true,
+    endsWithOwner: true,
+    ...networkCapabilities,
+  },
+  check: checkDockerSpec,
+  create: createSandbox,
+  inventory,
+  diagnose,
+});

@@ -1,0 +1,50 @@
+import { type Inventory, LABELS, PaddockError, type ProviderResource } from "@paddock/core/provider";
+import { connectEngine, type Engine, engineCall, removeContainer, statusOf, unlessMissing } from "./engine/index.js";
+import type { dockerOptions } from "./options.js";
+
+const BUILT_IMAGE = /^(?:localhost\/|docker\.io\/library\/)?paddock-[a-z]+:[0-9a-f]{24}$/;
+
+/** Labels are inherited from an image, so `managed` alone would also match what a user has made from one of ours. */
+async function listResources({ docker }: Engine): Promise<ProviderResource[]> {
+  const filters = { label: [LABELS.managed] };
+  const [containers, networks, images] = await Promise.all([
+    docker.listContainers({ all: true, filters }),
+    docker.listNetworks({ filters }),
+    docker.listImages({ filters }),
+  ]);
+  const builtImages = images.flatMap(({ RepoTags }) => RepoTags ?? []).filter((name) => BUILT_IMAGE.test(name));
+  return [
+    ...containers
+      .filter(({ Labels }) => Labels[LABELS.owner])
+      .map(({ Id, Names, Labels }) => ({ kind: "container", id: Id, name: Names[0]?.slice(1) ?? Id, labels: Labels })),
+    ...networks.map(({ Id, Name, Labels }) => ({ kind: "network", id: Id, name: Name, labels: Labels ?? {} })),
+    ...[...new Set(builtImages)].map((name) => ({
+      kind: "image",
+      id: name,
+      name,
+      labels: { [LABELS.managed]: "true" },
+    })),
+  ];
+}
+
+async function removeUnlessUsed({ docker }: Engine, { kind, id }: ProviderResource): Promise<boolean> {
+  try {
+    await unlessMissing(kind === "image" ? docker.getImage(id).remove() : docker.getNetwork(id).remove());
+    return true;
+  } catch (error) {
+    if (statusOf(error) === 403 || statusOf(error) === 409) return false;
+    throw error;
+  }
+}
+
+export const inventory: Inventory<typeof dockerOptions> = {
+  list: async (params) => engineCall("list what Paddock made", listResources(await connectEngine(params))),
+  async remove(resource, params) {
+    const engine = await connectEngine(params);
+    const { kind, id, name } = resource;
+    if (kind === "image" || kind === "network") return engineCall(`remove ${name}`, removeUnlessUsed(engine, resource));
+    if (kind !== "container") throw new PaddockError("invalid_spec", `docker makes no ${JSON.stringify(kind)}`);
+    await removeContainer(engine, id);
+    return true;
+  },
+};

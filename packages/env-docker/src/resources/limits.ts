@@ -1,0 +1,136 @@
+import { type CreateContext, PaddockError, type Resources, sizeSchema } from "@paddock/core/provider";
+import type Docker from "dockerode";
+import type { Engine, EngineInfo } from "../engine/index.js";
+import type { DockerSpec } from "../options.js";
+import { type CorePlanner, corePlannerOf, threadVariables } from "./cores.js";
+import { giveUpStorageLimit, isStorageRefusal, mayLimitStorage } from "./storage.js";
+
+export const DEFAULT_PIDS_LIMIT = 4096;
+export const CGROUP_REMEDY = "Turn on that cgroup controller; rootless engines need cgroup v2 with delegation";
+const MEBIBYTE = 2 ** 20;
+const CPU_PERIOD_MICROSECONDS = 100_000;
+const LEAST_CPU = 0.01;
+const LEAST_MEMORY_MB = 6;
+/** An update cannot take a memory limit away, so "none" is 4 PiB. */
+const NO_MEMORY_LIMIT_BYTES = 2 ** 52;
+
+type LimitsContext = Pick<CreateContext, "resources" | "storageIsHint" | "dropHint" | "reportProgress">;
+
+function swapMebibytes({ params }: DockerSpec): number | undefined {
+  if (params.memory_swap === undefined) return undefined;
+  return Number(params.memory_swap) === -1 ? Number.POSITIVE_INFINITY : sizeSchema.parse(params.memory_swap);
+}
+
+/** What no engine can do. */
+export function checkLimits(spec: DockerSpec): void {
+  const swap = swapMebibytes(spec);
+  for (const [phase, { resources }] of Object.entries(spec.phases)) {
+    const refuse = (message: string): never => {
+      throw new PaddockError("invalid_spec", `${message} (in the ${phase} phase)`);
+    };
+    const { cpu = 1, memory_mb: memory = Number.POSITIVE_INFINITY } = resources;
+    if (cpu < LEAST_CPU) refuse(`cpu: docker needs ${LEAST_CPU} or more, not ${cpu}`);
+    if (memory < LEAST_MEMORY_MB) refuse(`memory_mb: docker needs ${LEAST_MEMORY_MB} MiB or more, not ${memory}`);
+    if (swap !== undefined && swap < memory) {
+      refuse("memory_swap limits memory plus swap, so it needs a memory limit that is no larger. Set or lower memory");
+    }
+  }
+}
+
+/** One sandbox's limits, as the engine spells them. Making it refuses what this engine would ignore. */
+export class Limits {
+  private readonly cores: CorePlanner | undefined;
+  private storageMebibytes: number | undefined;
+
+  constructor(
+    engine: Engine,
+    private readonly info: EngineInfo,
+    private readonly spec: DockerSpec,
+    private readonly context: LimitsContext,
+  ) {
+    const need = (field: string, isAsked: boolean, isEnforced: boolean): void => {
+      if (!isAsked || isEnforced) return;
+      throw new PaddockError("unsupported", `${field}: this engine cannot enforce it. ${CGROUP_REMEDY}, or remove it`);
+    };
+    const { pids_limit, pin_cpus } = spec.params;
+    need("resources.cpu", this.most("cpu") > 0, info.CpuCfsQuota);
+    need("resources.memory_mb", this.most("memory_mb") > 0, info.MemoryLimit);
+    need("memory_swap", Number.isFinite(swapMebibytes(spec)), info.SwapLimit);
+    need("pids_limit", (pids_limit ?? 0) > 0, info.PidsLimit);
+    if (context.resources.gpu && engine.product === "Podman") {
+      throw new PaddockError("unsupported", "resources.gpu: Podman's API ignores GPU requests. Use Docker, or devices");
+    }
+
+    const warn = (message: string): void => context.reportProgress({ kind: "warning", message });
+    if (!info.PidsLimit && pids_limit === undefined)
+      warn("This engine cannot limit processes: nothing holds a fork bomb");
+    if (!info.SwapLimit && this.most("memory_mb") > 0)
+      warn("On this engine, swap does not count against a memory limit");
+    if (this.most("cpu") > info.NCPU) warn(`${this.most("cpu")} CPUs were asked for, and the engine has ${info.NCPU}`);
+    if (this.most("memory_mb") * MEBIBYTE > info.MemTotal) {
+      const total = Math.round(info.MemTotal / MEBIBYTE);
+      warn(`${this.most("memory_mb")} MiB of memory were asked for, and the engine has ${total}`);
+    }
+
+    this.cores = pin_cpus && info.CPUSet && this.most("cpu") > 0 ? corePlannerOf(engine, info.NCPU) : undefined;
+    if (mayLimitStorage(info)) this.storageMebibytes = context.resources.storage_mb;
+    else if (context.resources.storage_mb) giveUpStorageLimit(context, info);
+  }
+
+  /** Variables cannot follow a resize, so they take the run phase's count. */
+  get variables(): Record<string, string> {
+    const { cpu } = this.spec.phases.run.resources;
+    return cpu && !this.cores ? threadVariables(Math.min(Math.ceil(cpu), this.info.NCPU)) : {};
+  }
+
+  forCreate(): Docker.HostConfig {
+    const { resources } = this.context;
+    const { pids_limit = DEFAULT_PIDS_LIMIT, shm_size } = this.spec.params;
+    return {
+      ...(resources.cpu && this.cpuSettings(resources.cpu)),
+      ...(resources.memory_mb && this.memorySettings(resources.memory_mb * MEBIBYTE)),
+      ...(resources.gpu && { DeviceRequests: [{ Count: resources.gpu, Capabilities: [["gpu"]] }] }),
+      ...(this.storageMebibytes && { StorageOpt: { size: `${this.storageMebibytes}m` } }),
+      ...(this.info.PidsLimit && { PidsLimit: pids_limit }),
+      ...(shm_size && { ShmSize: sizeSchema.parse(shm_size) * MEBIBYTE }),
+    };
+  }
+
+  forUpdate({ cpu, memory_mb }: Resources): Docker.HostConfig {
+    return {
+      ...(this.most("cpu") > 0 && this.cpuSettings(cpu)),
+      ...(this.most("memory_mb") > 0 && this.memorySettings(memory_mb ? memory_mb * MEBIBYTE : NO_MEMORY_LIMIT_BYTES)),
+    };
+  }
+
+  /** Whether the engine's refusal taught something that makes another try worthwhile. */
+  learnFromRefusal(message: string): boolean {
+    if (!this.storageMebibytes || !isStorageRefusal(message)) return this.cores?.learnFromRefusal(message) ?? false;
+    giveUpStorageLimit(this.context, this.info);
+    this.storageMebibytes = undefined;
+    return true;
+  }
+
+  release(): void {
+    this.cores?.release(this);
+  }
+
+  private most(field: "cpu" | "memory_mb"): number {
+    return Math.max(...Object.values(this.spec.phases).map(({ resources }) => resources[field] ?? 0));
+  }
+
+  /** A quota, unlike `NanoCpus`, can be taken away again. */
+  private cpuSettings(cpu: number | undefined): Docker.HostConfig {
+    return {
+      CpuPeriod: CPU_PERIOD_MICROSECONDS,
+      CpuQuota: cpu ? Math.round(Math.min(cpu, this.info.NCPU) * CPU_PERIOD_MICROSECONDS) : -1,
+      ...(this.cores && { CpusetCpus: this.cores.take(this, cpu && Math.ceil(cpu)) }),
+    };
+  }
+
+  private memorySettings(memoryBytes: number): Docker.HostConfig {
+    const swap = swapMebibytes(this.spec);
+    if (!this.info.SwapLimit || swap === Number.POSITIVE_INFINITY) return { Memory: memoryBytes, MemorySwap: -1 };
+    return { Memory: memoryBytes, MemorySwap: swap === undefined ? memoryBytes : swap * MEBIBYTE };
+  }
+}

@@ -1,0 +1,28 @@
+import { type CreateContext, PaddockError } from "@paddock/core/provider";
+import type { EngineInfo } from "../engine/index.js";
+
+export const STORAGE_REMEDY = "Put the engine's data on btrfs, zfs, or xfs mounted with pquota";
+
+function backingOf(info: EngineInfo): string | undefined {
+  return info.DriverStatus?.find(([name]) => name === "Backing Filesystem")?.[1];
+}
+
+export function storageOf(info: EngineInfo): string {
+  return backingOf(info) ? `${info.Driver} on ${backingOf(info)}` : info.Driver;
+}
+
+/** Other drivers are never asked, because some, such as containerd's, take a size and ignore it. */
+export function mayLimitStorage(info: EngineInfo): boolean {
+  if (info.Driver === "overlay2" || info.Driver === "overlay") return backingOf(info) === "xfs";
+  return ["btrfs", "zfs", "devicemapper"].includes(info.Driver);
+}
+
+export function isStorageRefusal(message: string): boolean {
+  return /storage.?opt|quota/i.test(message);
+}
+
+export function giveUpStorageLimit(context: Pick<CreateContext, "storageIsHint" | "dropHint">, info: EngineInfo): void {
+  const reason = `this engine's storage (${storageOf(info)}) has no limit for one container`;
+  if (context.storageIsHint) context.dropHint({ field: "resources.storage_mb", reason });
+  else throw new PaddockError("unsupported", `resources.storage_mb: ${reason}. ${STORAGE_REMEDY}, or remove it`);
+}

@@ -1,0 +1,96 @@
+import { type CreateContext, isPaddockError, messageOf, PaddockError } from "@paddock/core/provider";
+import type Docker from "dockerode";
+import { toEnvList } from "../engine/exec.js";
+import { type Engine, type OwnedContainer, startOwned, statusOf } from "../engine/index.js";
+import type { PreparedNetwork } from "../network/index.js";
+import type { DockerParams } from "../options.js";
+import type { Limits } from "../resources/limits.js";
+import { toEngineDevice } from "./devices.js";
+import { FIRST_PROCESS } from "./first-process.js";
+import { type PlannedMount, unsharedPathError } from "./mounts.js";
+
+/** The first, and one for each of the two things that `Limits` can learn. */
+const MAX_TRIES = 3;
+
+export interface ContainerPlan {
+  params: DockerParams;
+  name: string;
+  image: string;
+
+  limits: Limits;
+  mounts: PlannedMount[];
+  network: PreparedNetwork;
+}
+
+function settingsOf(plan: ContainerPlan, labels: Record<string, string>): Docker.ContainerCreateOptions {
+  const { params, limits, network } = plan;
+  return {
+    name: plan.name,
+    platform: params.platform,
+    Image: plan.image,
+    Entrypoint: FIRST_PROCESS,
+    Cmd: [],
+    User: params.user?.toString(),
+    Env: toEnvList({ ...limits.variables, ...params.env_variables }),
+    Labels: { ...params.labels, ...labels },
+    // The engine would run the image's own check on its own schedule, also before the first policy.
+    Healthcheck: { Test: ["NONE"] },
+    // PID 1 takes no other signal, and an engine that stops would wait for it.
+    StopSignal: "SIGKILL",
+    ...network.containerConfig,
+    HostConfig: {
+      // Under the engine's init, our shell would be a process like any other, which a command can kill.
+      Init: false,
+      LogConfig: { Type: "none", Config: {} },
+      CapAdd: params.cap_add,
+      Devices: params.devices.map(toEngineDevice),
+      Mounts: plan.mounts.map(({ settings }) => settings),
+      ...limits.forCreate(),
+      ...network.hostConfig,
+    },
+  };
+}
+
+/** Adds the way out to the refusals that a user can mend. The engine tells them apart only by their text. */
+function explain(error: unknown, engine: Engine, { name, image, mounts }: ContainerPlan): unknown {
+  if (!isPaddockError(error) || statusOf(error) === undefined) return error;
+  const said = error.message;
+  const advise = (code: PaddockError["code"], message: string): PaddockError =>
+    new PaddockError(code, message, { cause: error });
+  const unshared = mounts.find(({ localPath }) => localPath && said.includes(localPath))?.localPath;
+  if (unshared && /does not exist|no such file|not shared/.test(said)) return unsharedPathError(unshared, engine);
+  if (/name.* already in use/.test(said)) {
+    return advise("open_failed", `name: there is a container "${name}" already. Remove it, or leave name out`);
+  }
+  if (/\/bin\/sh.*(?:no such file|not found)/i.test(said)) {
+    return advise("unsupported", `${image} lacks /bin/sh, which sessions need. Use an image with a shell`);
+  }
+  if (/select device driver|GPU vendor/.test(said)) {
+    const wayOut = "Install the NVIDIA Container Toolkit on the engine's machine, or remove it";
+    return advise("unsupported", `resources.gpu: this engine offers no GPU. ${wayOut}`);
+  }
+  if (/unable to find (?:user|group)/.test(said)) return advise("invalid_spec", `${said}. Set user to one of ${image}`);
+  return error;
+}
+
+export async function startContainer(
+  engine: Engine,
+  plan: ContainerPlan,
+  context: CreateContext,
+): Promise<OwnedContainer> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await startOwned(engine, settingsOf(plan, context.labels), context.signal, context.onFailure);
+    } catch (error) {
+      if (tries === MAX_TRIES || !plan.limits.learnFromRefusal(messageOf(error))) throw explain(error, engine, plan);
+    }
+  }
+}
+
+/** The engine takes a limit that it cannot enforce, and only warns that it has discarded it. */
+export function checkWarnings(warnings: readonly string[], context: Pick<CreateContext, "reportProgress">): void {
+  for (const message of warnings) {
+    if (/discarded/i.test(message)) throw new PaddockError("unsupported", `Docker dropped a limit: ${message}`);
+    context.reportProgress({ kind: "warning", message });
+  }
+}

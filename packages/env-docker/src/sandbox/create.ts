@@ -1,0 +1,77 @@
+import {
+  type CreateContext,
+  LABELS,
+  PaddockError,
+  quoteShell,
+  raceAbort,
+  type SandboxDriver,
+} from "@paddock/core/provider";
+import { connectEngine, type Engine } from "../engine/index.js";
+import { resolveImage } from "../image/resolve.js";
+import { prepareNetwork } from "../network/index.js";
+import type { DockerSpec } from "../options.js";
+import { Limits } from "../resources/limits.js";
+import { checkWarnings, startContainer } from "./container.js";
+import { DockerDriver } from "./driver.js";
+import { instructFirstProcess } from "./first-process.js";
+import { planMount, verifyMount } from "./mounts.js";
+import { runScript } from "./run-script.js";
+import { planStartup, runStartup } from "./startup.js";
+
+/** The engine would make it for root, where the session's user, who owns PID 1, could not write. */
+const MAKE_WORKDIR =
+  'mkdir -p "$1" && owner=$(stat -c %u:%g /proc/1) && { [ "$owner" = 0:0 ] || chown "$owner" "$1"; }';
+
+async function makeWorkdir(engine: Engine, containerId: string, workdir: string): Promise<void> {
+  const { exitCode, output } = await runScript(engine, containerId, MAKE_WORKDIR, [workdir]);
+  if (exitCode === 0) return;
+  throw new PaddockError("open_failed", `setup.workdir could not be made: ${JSON.stringify(output)}. Choose another`);
+}
+
+function keptCommands({ address }: Engine, name: string, workdir: string): SandboxDriver["kept"] {
+  const command = (...args: string[]): string =>
+    ["docker", ...address.cliFlags, ...args]
+      .map((word) => (/^[\w@:/.-]+$/.test(word) ? word : quoteShell(word)))
+      .join(" ");
+  return { enterCommand: command("exec", "-it", "-w", workdir, name, "sh"), removeCommand: command("rm", "-fv", name) };
+}
+
+/** With a local image and no mounts this is four API calls: inspect the image, create, attach and start. */
+export async function createSandbox(spec: DockerSpec, context: CreateContext): Promise<SandboxDriver> {
+  const { params } = spec;
+  const { signal } = context;
+  if (!params.setup.image && !params.setup.dockerfile) {
+    const example = '{"setup": {"image": "python:3.13-slim"}}';
+    throw new PaddockError("invalid_spec", `docker needs setup.image or setup.dockerfile, as in ${example}`);
+  }
+  const mounts = await Promise.all(params.mounts.map(planMount));
+  const engine = await raceAbort(connectEngine(params), signal);
+  const limits = new Limits(engine, await raceAbort(engine.info(), signal), spec, context);
+  context.onFailure(async () => limits.release());
+  const { reference, image } = await raceAbort(resolveImage(engine, params, context), signal);
+  const network = await prepareNetwork(engine, spec, context);
+
+  const name = params.name || context.id;
+  const workdir = params.setup.workdir ?? (image.Config.WorkingDir || "/");
+  const plan = { params, name, image: reference, limits, mounts, network };
+  const owned = await startContainer(engine, plan, context);
+  context.onFailure(owned.remove);
+  checkWarnings(owned.warnings, context);
+
+  const { id } = owned.container;
+  const orders = {
+    image: reference,
+    workdir,
+    isKept: params.keep,
+    expiresAtMs: Number(context.labels[LABELS.expiresAt]),
+  };
+  const { hasWorkdir } = await raceAbort(instructFirstProcess(owned.streams, orders), signal);
+  await network.attach(owned.container);
+  if (!hasWorkdir) await raceAbort(makeWorkdir(engine, id, workdir), signal);
+  await raceAbort(Promise.all(mounts.map((mount) => verifyMount(engine, id, mount))), signal);
+  const startup = planStartup(params, image, workdir);
+  const releaseStartup = startup && (await runStartup(engine, id, startup, context));
+
+  const kept = params.keep ? keptCommands(engine, name, workdir) : undefined;
+  return new DockerDriver({ engine, owned, network, limits, workdir, kept, releaseStartup, context });
+}
