@@ -1,0 +1,19 @@
+import { printNote } from "./output/print.js";
+
+export const EXIT_CODES = { failure: 1, wrongCall: 2, interrupted: 130 } as const;
+
+const WRONG_CALL_CODES: readonly string[] = ["invalid_spec", "unsupported", "provider_not_found"];
+
+export function isWrongCall(errorCode: string): boolean {
+  return WRONG_CALL_CODES.includes(errorCode);
+}
+
+/** One message and the exit code. `PADDOCK_DEBUG` adds the stack and the causes. */
+export async function reportFailure(error: unknown): Promise<void> {
+  const [{ isPaddockError, messageOf }, { inspect }] = await Promise.all([
+    import("@paddock/core"),
+    import("node:util"),
+  ]);
+  printNote(`error: ${process.env.PADDOCK_DEBUG ? inspect(error) : messageOf(error)}`);
+  process.exitCode = isPaddockError(error) && isWrongCall(error.code) ? EXIT_CODES.wrongCall : EXIT_CODES.failure;
+}

@@ -1,0 +1,43 @@
+import { EXIT_CODES, reportFailure } from "./exit-codes.js";
+import { printNote } from "./output/print.js";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const SECOND_SIGNAL_GRACE_SECONDS = 15;
+
+/**
+ * Runs work that owns sandboxes. A signal or an uncaught exception aborts it instead of ending the process, so that it
+ * can close them. A second signal only bounds that wait, because wrappers such as npm pass one Ctrl-C on as two.
+ */
+export async function withInterruption(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  const controller = new AbortController();
+  let signalCount = 0;
+  let crash: { error: unknown } | undefined;
+  const giveUp = (): never => {
+    printNote('Stopped before every sandbox was confirmed gone. "paddock gc" removes any that is left.');
+    process.exit(EXIT_CODES.interrupted);
+  };
+  const onSignal = (): void => {
+    signalCount += 1;
+    if (signalCount === 1) {
+      printNote("Interrupted. Closing the sandboxes…");
+      controller.abort(new Error("Interrupted"));
+    } else if (signalCount === 2) {
+      printNote(`Still closing, for ${SECOND_SIGNAL_GRACE_SECONDS} s at most. Interrupt again to stop now.`);
+      setTimeout(giveUp, SECOND_SIGNAL_GRACE_SECONDS * 1000);
+    } else giveUp();
+  };
+  for (const name of SIGNALS) process.on(name, onSignal);
+  process.on("uncaughtException", (error) => {
+    crash ??= { error };
+    controller.abort(error);
+  });
+
+  try {
+    await work(controller.signal);
+  } catch (error) {
+    if (!controller.signal.aborted) throw error;
+    if (error !== controller.signal.reason) await reportFailure(error);
+  }
+  if (crash) await reportFailure(crash.error);
+  if (signalCount > 0) process.exitCode = EXIT_CODES.interrupted;
+}

@@ -1,0 +1,59 @@
+import { type EnvironmentSession, type ExitStatus, openSession, resolveSpec } from "@paddock/core";
+import type { Command } from "commander";
+import {
+  addEnvironmentOptions,
+  type EnvironmentOptions,
+  KEEP_OPTION,
+  type SelectedEnvironment,
+} from "./input/environment-options.js";
+import { withInterruption } from "./interruption.js";
+import { printNote } from "./output/print.js";
+import { describeBlocked, describeKept } from "./output/sandbox-notes.js";
+
+/** The codes that `timeout` and a shell give. */
+const DEATHS = {
+  timeout: { exitCode: 124, note: "The command timed out" },
+  "out-of-memory": { exitCode: 137, note: "The command ran out of memory" },
+  killed: { exitCode: 137, note: "The command was killed" },
+};
+
+export interface SandboxOptions extends EnvironmentOptions {
+  cwd?: string;
+  user?: string;
+}
+
+export function addSandboxOptions(command: Command): Command {
+  return addEnvironmentOptions(command)
+    .option("--cwd <dir>", "the folder to start in")
+    .option("--user <user>", "a name, a uid or uid:gid")
+    .option(...KEEP_OPTION);
+}
+
+export function exitCodeOf({ outcome, exitCode }: ExitStatus): number {
+  if (outcome === "exited") return exitCode ?? DEATHS.killed.exitCode;
+  printNote(DEATHS[outcome].note);
+  return DEATHS[outcome].exitCode;
+}
+
+/** Opens a sandbox in its run phase, exits with the work's code, and closes the sandbox whatever happens. */
+export function inOneSandbox(
+  { provider, layers }: SelectedEnvironment,
+  work: (session: EnvironmentSession, signal: AbortSignal) => Promise<number>,
+): Promise<void> {
+  const spec = resolveSpec(provider, layers);
+  return withInterruption(async (signal) => {
+    const session = await openSession(provider, spec, {
+      signal,
+      onProgress: ({ kind, message }) => printNote(`${kind}: ${message}`),
+    });
+    try {
+      await session.enterPhase("run");
+      process.exitCode = await work(session, signal);
+    } finally {
+      if (session.kept) printNote(describeKept(session.kept));
+      await session.close();
+    }
+    const blocked = session.capabilities.networkEvents && describeBlocked(await session.networkEvents());
+    if (blocked) printNote(`The network policy ${blocked}`);
+  });
+}

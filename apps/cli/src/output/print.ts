@@ -1,0 +1,26 @@
+import { escapeLine, escapeText } from "./escape.js";
+
+/** Data, on stdout. */
+export function printText(text: string): void {
+  process.stdout.write(`${escapeText(text)}\n`);
+}
+
+export function printJson(data: unknown): void {
+  printText(JSON.stringify(data, null, 2));
+}
+
+/** Progress and faults, on stderr. Later lines are indented, so that a sandbox's text cannot pass for a new note. */
+export function printNote(text: string): void {
+  process.stderr.write(`${escapeText(text.replaceAll("\r\n", "\n")).replaceAll("\n", "\n    ")}\n`);
+}
+
+export function printTable(header: readonly string[], rows: readonly (readonly string[])[]): void {
+  const lines = [header, ...rows].map((row) => row.map(escapeLine));
+  const widths = header.map((_, column) => lines.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0));
+  const pad = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
+  printText(lines.map((row) => pad(row).trimEnd()).join("\n"));
+}
+
+export async function flushOutput(): Promise<void> {
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
+}

@@ -1,0 +1,123 @@
+import { join } from "node:path";
+import { createRedactor, isPaddockError, messageOf, type Phase, type ProgressEvent } from "@paddock/core";
+import { LogFile } from "../output/log-file.js";
+import type { AttemptError, AttemptResult, Stage } from "../output/records.js";
+import { logDirOf } from "../output/run-folder.js";
+import type { RunContext } from "../run-context.js";
+import { redactStrings } from "../secrets.js";
+import { TaskError } from "../task-error.js";
+
+const MAX_WARNINGS = 50;
+const MAX_MESSAGE_LENGTH = 4000;
+
+function codeOf(error: unknown): AttemptError["code"] {
+  if (error instanceof TaskError || isPaddockError(error)) return error.code;
+  return error instanceof Error && "syscall" in error ? "io_error" : "internal";
+}
+
+/** Builds one attempt's result and logs, and reports its progress. Secrets are hidden here, for all three. */
+export class AttemptRecorder {
+  readonly result: AttemptResult;
+  /** The attempt's folder on the host. */
+  readonly dir: string;
+  readonly signal: AbortSignal;
+  #secrets: readonly string[];
+  #phase: Phase = "setup";
+  readonly #startMs = performance.now();
+
+  constructor(
+    task: string,
+    attempt: number,
+    private readonly run: RunContext,
+  ) {
+    this.result = {
+      task,
+      attempt,
+      harness: run.harness.name,
+      model: run.model ?? null,
+      status: "cancelled",
+      rewards: null,
+      agent: null,
+      error: null,
+      startedAt: new Date().toISOString(),
+      durationMs: 0,
+      timings: {},
+      taskDigest: null,
+      params: null,
+      differences: [],
+      warnings: [],
+      blockedTraffic: null,
+      usage: null,
+      agentProcesses: null,
+      kept: null,
+      logDir: logDirOf(task, attempt),
+    };
+    this.dir = join(run.outputDir, this.result.logDir);
+    this.signal = run.signal;
+    this.#secrets = run.secrets;
+  }
+
+  addSecrets(secrets: readonly string[]): void {
+    this.#secrets = [...new Set([...this.#secrets, ...secrets])];
+  }
+
+  readonly report = ({ kind, message: rawMessage }: ProgressEvent): void => {
+    const { task, attempt, warnings } = this.result;
+    const message = this.#printable(rawMessage);
+    if (kind === "warning") {
+      if (warnings.includes(message) || warnings.length >= MAX_WARNINGS) return;
+      warnings.push(message);
+    }
+    this.run.emit({ type: "progress", task, attempt, kind, message });
+  };
+
+  readonly warn = (message: string): void => this.report({ kind: "warning", message });
+
+  async stage<T>(stage: Stage, work: () => Promise<T>): Promise<T> {
+    const { task, attempt, timings } = this.result;
+    const [startedAt, startMs] = [new Date().toISOString(), performance.now()];
+    if (stage === "run" || stage === "verify") this.#phase = stage;
+    this.run.emit({ type: "stage-started", task, attempt, stage });
+    try {
+      return await work();
+    } finally {
+      timings[stage] = { startedAt, durationMs: Math.round(performance.now() - startMs) };
+    }
+  }
+
+  async withLog<T>(name: string, work: (log: LogFile) => Promise<T>): Promise<T> {
+    const log = new LogFile(join(this.dir, `${name}.log`), this.#secrets);
+    try {
+      return await work(log);
+    } finally {
+      log.close();
+    }
+  }
+
+  score(rewards: Record<string, number>): void {
+    const redact = createRedactor(this.#secrets);
+    this.result.status = "completed";
+    this.result.rewards = Object.fromEntries(Object.entries(rewards).map(([name, value]) => [redact(name), value]));
+  }
+
+  /** Whatever fails after an interruption failed because of it, and the attempt stays `cancelled`. */
+  fail(error: unknown): void {
+    if (this.signal.aborted) return;
+    this.result.status = "error";
+    this.result.error = { code: codeOf(error), phase: this.#phase, message: this.#printable(messageOf(error)) };
+  }
+
+  finish(): AttemptResult {
+    const { agent, params, differences, agentProcesses, blockedTraffic } = this.result;
+    if (agent?.message) agent.message = this.#printable(agent.message);
+    return {
+      ...this.result,
+      ...redactStrings({ params, differences, agentProcesses, blockedTraffic }, this.#secrets),
+      durationMs: Math.round(performance.now() - this.#startMs),
+    };
+  }
+
+  #printable(message: string): string {
+    return createRedactor(this.#secrets)(message).slice(0, MAX_MESSAGE_LENGTH);
+  }
+}

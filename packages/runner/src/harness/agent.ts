@@ -1,0 +1,38 @@
+import type { TaskSandbox } from "../attempt/task-sandbox.js";
+import type { LogFile } from "../output/log-file.js";
+import type { AgentStatus } from "../output/records.js";
+import type { ScriptFolder } from "../task/load-scripts.js";
+import type { Task } from "../task/load-task.js";
+import type { PassedVariables } from "../task/task-variables.js";
+
+export const DEFAULT_SETUP_TIMEOUT_SECONDS = 600;
+
+export interface AgentStep {
+  sandbox: TaskSandbox;
+  log: LogFile;
+  signal: AbortSignal;
+}
+
+/** A harness's part in one attempt. A throw from `run` is a fault of the attempt, not of the agent. */
+export interface Agent {
+  /** The task's scripts that it runs. */
+  scripts?: ScriptFolder;
+  setup?(step: AgentStep): Promise<void>;
+  run(step: AgentStep): Promise<AgentStatus>;
+}
+
+/** A built-in harness or a module, with its params checked. */
+export interface LoadedHarness {
+  name: string;
+  /** 0 if it has no set-up. */
+  setupTimeoutSeconds: number;
+  /** Values to hide beyond those of params with a secret's name. */
+  secrets: readonly string[];
+  /** Called before the sandbox opens, so that it can refuse the task at no cost. */
+  createAgent(request: {
+    task: Task;
+    attempt: number;
+    model: string | undefined;
+    passedVariables: PassedVariables;
+  }): Promise<Agent>;
+}

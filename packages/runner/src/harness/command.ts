@@ -1,0 +1,62 @@
+import { posix } from "node:path";
+import { expandVariables, messageOf, PaddockError, parseStrict, variablesSchema } from "@paddock/core";
+import { z } from "zod";
+import { describeExit } from "../attempt/describe-exit.js";
+import { TaskError } from "../task-error.js";
+import { type AgentStep, DEFAULT_SETUP_TIMEOUT_SECONDS, type LoadedHarness } from "./agent.js";
+
+const paramsSchema = z.strictObject({
+  command: z.string({ error: 'expected the agent\'s command line, as in {"command": "my-agent --yes"}' }).min(1),
+  setup: z.string().min(1).optional(),
+  setup_user: z.union([z.string().min(1), z.int().nonnegative()]).optional(),
+  setup_timeout_seconds: z.number().positive().default(DEFAULT_SETUP_TIMEOUT_SECONDS),
+  shell: z.union([z.string().min(1), z.array(z.string()).min(1)]).optional(),
+  env: variablesSchema.default({}),
+});
+
+function expandFromHost(variables: Record<string, string>): { env: Record<string, string>; secrets: string[] } {
+  const secrets: string[] = [];
+  const readVariable = (name: string): string | undefined => {
+    const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
+    if (value) secrets.push(value);
+    return value;
+  };
+  try {
+    const entries = Object.entries(variables).map(([name, text]) => [name, expandVariables(text, readVariable)]);
+    return { env: Object.fromEntries(entries), secrets };
+  } catch (error) {
+    throw new PaddockError("invalid_spec", `--harness-params: env: ${messageOf(error)}`);
+  }
+}
+
+/** Runs any agent CLI in the sandbox. */
+export function commandHarness(givenParams: unknown): LoadedHarness {
+  const params = parseStrict(paramsSchema, givenParams, "--harness-params");
+  const { env, secrets } = expandFromHost(params.env);
+  return {
+    name: "command",
+    setupTimeoutSeconds: params.setup_timeout_seconds,
+    secrets,
+    async createAgent({ task, model }) {
+      const { user } = task.config.agent;
+      const instructionFile = ({ sandbox }: AgentStep): string => posix.join(sandbox.dirs.logs, "agent/instruction.md");
+      const optionsFor = (step: AgentStep) => ({
+        shell: params.shell,
+        signal: step.signal,
+        env: { ...(model && { MODEL_NAME: model }), PADDOCK_INSTRUCTION_FILE: instructionFile(step), ...env },
+      });
+      return {
+        async setup(step) {
+          const { sandbox, log, signal } = step;
+          await sandbox.session.writeFile(instructionFile(step), task.instruction, { mode: 0o644, signal });
+          if (!params.setup) return;
+          const options = { ...optionsFor(step), user: params.setup_user ?? user };
+          const status = await sandbox.runLogged(params.setup, log, options);
+          if (status.exitCode === 0) return;
+          throw new TaskError("harness_setup_failed", `The harness's setup ${describeExit(status)}. ${log.excerpt()}`);
+        },
+        run: (step) => step.sandbox.runLogged(params.command, step.log, { ...optionsFor(step), user }),
+      };
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import type { EnvironmentSession, ExitStatus } from "@paddock/core";
+
+/**
+ * The task's sandbox, as its agent may use it. Calls default to the task's workspace and the agent's user, are aborted
+ * with the context's `signal`, and are refused once the agent has ended. Phases and closing belong to the runner.
+ */
+export type AgentSession = Pick<
+  EnvironmentSession,
+  | "id"
+  | "workdir"
+  | "capabilities"
+  | "exec"
+  | "spawn"
+  | "writeFile"
+  | "readFile"
+  | "readText"
+  | "upload"
+  | "download"
+  | "stat"
+  | "list"
+  | "remove"
+  | "endpoint"
+>;
+
+export interface HarnessContext {
+  session: AgentSession;
+  task: { name: string; instruction: string };
+  attempt: number;
+  model: string | undefined;
+  /** The value of `--harness-params`. */
+  params: Record<string, unknown>;
+  /** Aborted at the time-out, and when the run is interrupted. */
+  signal: AbortSignal;
+  /** Adds a line to `setup.log` or `agent.log`. */
+  log(line: string): void;
+}
+
+/** An agent that is driven from the host. One object serves every task, several at a time. */
+export interface Harness {
+  /** For the results. By default, the module's specifier. */
+  name?: string;
+  /** 600 by default. */
+  setupTimeoutSeconds?: number;
+  /** Runs under the setup policy. If it throws, the attempt is an error. */
+  setup?(context: HarnessContext): unknown;
+  /**
+   * Runs under the run policy. It may return a command's result as the agent's own. If it throws, the agent has
+   * `failed`, and its work is still verified.
+   */
+  run(context: HarnessContext): Promise<Pick<ExitStatus, "outcome" | "exitCode">> | unknown;
+}

@@ -1,0 +1,32 @@
+import { importFromProject, messageOf, nearestName, PaddockError } from "@paddock/core";
+import type { LoadedHarness } from "./agent.js";
+import { commandHarness } from "./command.js";
+import type { Harness } from "./harness.js";
+import { moduleHarness } from "./module.js";
+import { nopHarness } from "./nop.js";
+import { oracleHarness } from "./oracle.js";
+
+const BUILT_IN = new Map([
+  ["oracle", oracleHarness],
+  ["nop", nopHarness],
+  ["command", commandHarness],
+]);
+
+export async function loadHarness(
+  harness: string | Harness,
+  params: unknown,
+  projectDir: string,
+): Promise<LoadedHarness> {
+  if (typeof harness !== "string") return moduleHarness(harness, "module", params);
+  const builtIn = BUILT_IN.get(harness);
+  if (builtIn) return builtIn(params);
+
+  const exported = (await importFromProject(harness, { projectDir }).catch((error: unknown) => {
+    const names = [...BUILT_IN.keys()];
+    const nearest = /[./]/.test(harness) ? "" : ` (the nearest is "${nearestName(harness, names)}")`;
+    const way = `Name one of ${names.join(", ")}${nearest}, or a module such as ./agent.mjs`;
+    const message = `Cannot load the harness "${harness}": ${messageOf(error)}. ${way}`;
+    throw new PaddockError("invalid_spec", message, { cause: error });
+  })) as Partial<Harness> & { default?: Harness };
+  return moduleHarness((exported.run ? exported : (exported.default ?? exported)) as Harness, harness, params);
+}

@@ -1,0 +1,72 @@
+import { isPaddockError, messageOf, parseStrict } from "@paddock/core";
+import { z } from "zod";
+import type { AgentStatus } from "../output/records.js";
+import { TaskError } from "../task-error.js";
+import { type AgentStep, DEFAULT_SETUP_TIMEOUT_SECONDS, type LoadedHarness } from "./agent.js";
+import { createAgentSession } from "./agent-session.js";
+import type { Harness, HarnessContext } from "./harness.js";
+
+const functionSchema = z.custom((value) => typeof value === "function", "expected a function");
+const harnessSchema = z.object({
+  name: z.string().min(1).optional(),
+  setupTimeoutSeconds: z.number().positive().default(DEFAULT_SETUP_TIMEOUT_SECONDS),
+  setup: functionSchema.optional(),
+  run: functionSchema,
+});
+const statusSchema = z.object({
+  outcome: z.enum(["exited", "timeout", "out-of-memory", "killed"]).default("exited"),
+  exitCode: z.int().nullable(),
+});
+
+/** A missing file is the agent's mistake. A lost sandbox is not, and must not be scored. */
+function isSandboxFault(error: unknown): boolean {
+  return isPaddockError(error) && (error.retryable || error.code === "session_expired");
+}
+
+export function moduleHarness(harness: Harness, specifier: string, givenParams: unknown): LoadedHarness {
+  const { name, setupTimeoutSeconds } = parseStrict(harnessSchema, harness, `The harness ${specifier}`);
+  const params = parseStrict(z.record(z.string(), z.unknown()), givenParams, "--harness-params");
+  return {
+    name: name ?? specifier,
+    setupTimeoutSeconds: harness.setup ? setupTimeoutSeconds : 0,
+    secrets: [],
+    async createAgent({ task, attempt, model }) {
+      let current: AgentStep | undefined;
+      const call = async (
+        step: AgentStep,
+        method: (context: HarnessContext) => unknown,
+      ): Promise<{ value: unknown } | { message: string }> => {
+        current = step;
+        const scope = { user: task.config.agent.user, currentSignal: () => current?.signal };
+        try {
+          const value = await method({
+            session: createAgentSession(step.sandbox, scope),
+            task: { name: task.name, instruction: task.instruction },
+            attempt,
+            model,
+            params,
+            signal: step.signal,
+            log: (line) => current?.log.write(`${line}\n`),
+          });
+          return { value };
+        } catch (error) {
+          if (step.signal.aborted || isSandboxFault(error)) throw error;
+          step.log.write(`${error instanceof Error ? error.stack : error}\n`);
+          return { message: messageOf(error) };
+        } finally {
+          current = undefined;
+        }
+      };
+      const setup = async (step: AgentStep): Promise<void> => {
+        const end = await call(step, (context) => harness.setup?.(context));
+        if ("message" in end) throw new TaskError("harness_setup_failed", `The harness's setup threw: ${end.message}`);
+      };
+      const run = async (step: AgentStep): Promise<AgentStatus> => {
+        const end = await call(step, (context) => harness.run(context));
+        if ("message" in end) return { outcome: "failed", exitCode: null, message: end.message };
+        return statusSchema.safeParse(end.value).data ?? { outcome: "exited", exitCode: 0 };
+      };
+      return harness.setup ? { setup, run } : { run };
+    },
+  };
+}

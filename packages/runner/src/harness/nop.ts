@@ -1,0 +1,13 @@
+import { parseStrict } from "@paddock/core";
+import { z } from "zod";
+import type { LoadedHarness } from "./agent.js";
+
+export function nopHarness(params: unknown): LoadedHarness {
+  parseStrict(z.strictObject({}), params, "--harness-params (nop takes none)");
+  return {
+    name: "nop",
+    setupTimeoutSeconds: 0,
+    secrets: [],
+    createAgent: async () => ({ run: async () => ({ outcome: "exited", exitCode: 0 }) }),
+  };
+}

@@ -1,0 +1,30 @@
+import { parseStrict } from "@paddock/core";
+import { z } from "zod";
+import { loadScripts } from "../task/load-scripts.js";
+import { expandTaskVariables } from "../task/task-variables.js";
+import type { LoadedHarness } from "./agent.js";
+
+/** Runs the task's own solution. */
+export function oracleHarness(params: unknown): LoadedHarness {
+  parseStrict(z.strictObject({}), params, "--harness-params (oracle takes none)");
+  return {
+    name: "oracle",
+    setupTimeoutSeconds: 0,
+    secrets: [],
+    async createAgent({ task, passedVariables }) {
+      const scripts = await loadScripts(task.dir, "solution", "solve.sh");
+      // Harbor sets this for its oracle, so solutions install packages without it.
+      const env = {
+        DEBIAN_FRONTEND: "noninteractive",
+        ...expandTaskVariables(task.config.solution.env, passedVariables, "solution.env"),
+      };
+      return {
+        scripts,
+        async run({ sandbox, log, signal }) {
+          const command = await sandbox.installScripts(scripts, sandbox.dirs.solution, signal);
+          return sandbox.runLogged(command, log, { user: task.config.agent.user, env, signal });
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,15 @@
+export type { RunEvent } from "./events.js";
+export type { AgentSession, Harness, HarnessContext } from "./harness/harness.js";
+export { readResults, readRunRecord } from "./output/read-results.js";
+export type {
+  AgentStatus,
+  AttemptError,
+  AttemptResult,
+  Difference,
+  RunIdentity,
+  RunRecord,
+  RunSummary,
+  Stage,
+} from "./output/records.js";
+export { runBenchmark } from "./run-benchmark.js";
+export type { RunOptions } from "./run-options.js";

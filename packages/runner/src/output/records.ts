@@ -1,0 +1,111 @@
+import type {
+  KeptSandbox,
+  NetworkEvents,
+  Outcome,
+  PaddockErrorCode,
+  Phase,
+  SessionProcess,
+  Usage,
+} from "@paddock/core";
+import type { TaskErrorCode } from "../task-error.js";
+
+/** Of the whole output folder. Fields and files may be added without a new version; none changes its meaning. */
+export const FORMAT_VERSION = 1;
+
+/** Everything, beside the tasks' contents, that two runs must share for their scores to be comparable. */
+export interface RunIdentity {
+  harness: { name: string; params: unknown };
+  model: string | null;
+  /** The user's params, merged and redacted, without the provider's defaults or any task's hints. */
+  environment: { id: string; params: Record<string, unknown> };
+  passEnv: string[];
+  killAgentProcesses: boolean;
+}
+
+/** `run.json`, written before the first task starts. */
+export interface RunRecord {
+  formatVersion: typeof FORMAT_VERSION;
+  /** ISO 8601. */
+  createdAt: string;
+  /** An absolute path. */
+  benchmark: string;
+  taskCount: number;
+  attemptsPerTask: number;
+  identity: RunIdentity;
+}
+
+/** An attempt's stages, in order. `open` includes the wait for a slot, and pulls and builds. */
+export type Stage = "open" | Phase | "close";
+
+export interface AgentStatus {
+  /** `failed`: a harness module threw. */
+  outcome: Outcome | "failed";
+  exitCode: number | null;
+  /** What the module threw. */
+  message?: string;
+}
+
+export interface AttemptError {
+  code: PaddockErrorCode | TaskErrorCode | "internal";
+  /** `setup` covers all that comes before the agent starts. */
+  phase: Phase;
+  message: string;
+}
+
+/** One way in which an attempt departs from the task's own settings. */
+export interface Difference {
+  /** A dotted field of the params or of `task.toml`, or a file of the task. */
+  field: string;
+  /** Null where the task says nothing. */
+  task: unknown;
+  /** Null where nothing took its place. */
+  used: unknown;
+  reason: string;
+}
+
+/** One line of `results.jsonl`. What the attempt did not reach, or the provider cannot tell, is null. */
+export interface AttemptResult {
+  task: string;
+  /** From 1. */
+  attempt: number;
+  harness: string;
+  model: string | null;
+  status: "completed" | "error" | "cancelled";
+  /** Set exactly when the status is `completed`. */
+  rewards: Record<string, number> | null;
+  agent: AgentStatus | null;
+  error: AttemptError | null;
+  startedAt: string;
+  durationMs: number;
+  timings: Partial<Record<Stage, { startedAt: string; durationMs: number }>>;
+  taskDigest: string | null;
+  /** Resolved and redacted. */
+  params: Record<string, unknown> | null;
+  differences: Difference[];
+  warnings: string[];
+  blockedTraffic: NetworkEvents | null;
+  usage: Usage | null;
+  /** What the agent left alive when it ended. The list is cut at 100; `count` is not. */
+  agentProcesses: { count: number; killed: boolean; processes: Omit<SessionProcess, "phase">[] } | null;
+  kept: KeptSandbox | null;
+  /** The attempt's logs and artifacts, relative to the output folder. */
+  logDir: string;
+}
+
+/** `summary.json`. `scored + unscored = attempts`, and `unscored = errors + cancelled + notStarted`. */
+export interface RunSummary {
+  outputDir: string;
+  interrupted: boolean;
+  attempts: number;
+  scored: number;
+  unscored: number;
+  errors: number;
+  cancelled: number;
+  notStarted: number;
+  /** Agents that exited with a code other than 0, died or threw. */
+  agentErrors: number;
+  agentTimeouts: number;
+  errorCodes: Partial<Record<AttemptError["code"], number>>;
+  /** By name, over the `count` scored attempts that have that reward. */
+  rewards: Record<string, { mean: number; count: number }>;
+}

@@ -1,0 +1,121 @@
+import {
+  isPaddockError,
+  loadProvider,
+  mergeParams,
+  type ParamsLayer,
+  type Provider,
+  parseStrict,
+  resolveSpec,
+} from "@paddock/core";
+import { z } from "zod";
+import type { RunEvent } from "./events.js";
+import type { Harness } from "./harness/harness.js";
+import { loadHarness } from "./harness/load-harness.js";
+import type { RunIdentity } from "./output/records.js";
+import type { RunSettings } from "./run-context.js";
+import { redactStrings, secretsIn } from "./secrets.js";
+import { readPassedVariables } from "./task/task-variables.js";
+
+export interface RunOptions {
+  /** A task's folder, or a folder of them. */
+  benchmark: string;
+  /** `oracle`, `nop`, `command`, the specifier of a module, or what such a module exports. */
+  harness: string | Harness;
+  harnessParams?: Record<string, unknown>;
+  model?: string;
+  /** A provider or its id. `host_process` by default. */
+  env?: Provider | string;
+  /** Params over the tasks' own hints: one object, or named layers, lowest first. */
+  envParams?: Record<string, unknown> | readonly ParamsLayer[];
+  /** The host's variables that a task's `${VAR}` may read. */
+  passEnv?: readonly string[];
+  /** Kills what the agent left running before the verifier starts. */
+  killAgentProcesses?: boolean;
+  /** Tasks in flight; 4 by default. */
+  taskConcurrency?: number;
+  /** Live sandboxes of this provider in the whole process. */
+  providerLimit?: number;
+  /** Sandboxes opened a second. Unpaced by default, and at 0. */
+  envOpenQps?: number;
+  /** A new or empty folder. By default, a new one in `paddock-runs`. */
+  outputDir?: string;
+  /** Where provider ids and harness modules are resolved from; the current folder by default. */
+  projectDir?: string;
+  /** Cancels the attempts in flight and starts no more. The run still resolves, once every sandbox is closed. */
+  signal?: AbortSignal;
+  /** If it throws, the run stops and rejects. */
+  onEvent?(event: RunEvent): void;
+}
+
+const checkedElsewhere = z.unknown().optional();
+const optionsSchema = z.strictObject({
+  benchmark: z.string().min(1),
+  harness: checkedElsewhere,
+  harnessParams: checkedElsewhere,
+  model: z.string().optional(),
+  env: checkedElsewhere,
+  envParams: checkedElsewhere,
+  passEnv: z.array(z.string().min(1)).optional(),
+  killAgentProcesses: z.boolean().optional(),
+  taskConcurrency: z.int().positive().optional(),
+  providerLimit: z.int().positive().optional(),
+  envOpenQps: z.number().nonnegative().optional(),
+  outputDir: z.string().min(1).optional(),
+  projectDir: z.string().optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+  onEvent: checkedElsewhere,
+} satisfies Record<keyof RunOptions, z.ZodType>);
+
+/** What the provider cannot enforce would fail every task alike. What is only incomplete, a task may supply. */
+function refuseUnsupported(provider: Provider, layers: readonly ParamsLayer[]): void {
+  try {
+    resolveSpec(provider, layers);
+  } catch (error) {
+    if (!isPaddockError(error, "invalid_spec")) throw error;
+  }
+}
+
+export async function settingsOf(options: RunOptions): Promise<RunSettings> {
+  parseStrict(optionsSchema, options, "runBenchmark");
+  const { env = "host_process", envParams = [], harnessParams = {}, projectDir = process.cwd() } = options;
+  const provider = typeof env === "string" ? await loadProvider(env, { projectDir }) : env;
+  const layers: readonly ParamsLayer[] = Array.isArray(envParams)
+    ? envParams
+    : [{ name: "envParams", params: envParams }];
+  const userSpec = mergeParams(provider, layers);
+  refuseUnsupported(provider, layers);
+  const harness = await loadHarness(options.harness, harnessParams, projectDir);
+  const passedVariables = readPassedVariables(options.passEnv ?? []);
+  return {
+    provider,
+    layers,
+    userSpec,
+    harness,
+    model: options.model,
+    passedVariables,
+    killAgentProcesses: options.killAgentProcesses ?? false,
+    secrets: [...userSpec.secrets, ...harness.secrets, ...secretsIn(harnessParams), ...passedVariables.values()],
+  };
+}
+
+function setByUser(params: object, prefix: string, provenance: Record<string, string>): Record<string, unknown> {
+  const entries = Object.entries(params).flatMap(([key, value]) => {
+    const field = prefix + key;
+    if (Object.hasOwn(provenance, field)) return provenance[field] === "default" ? [] : [[key, value]];
+    const inner = setByUser(value, `${field}.`, provenance);
+    return Object.keys(inner).length > 0 ? [[key, inner]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function identityOf(settings: RunSettings, harnessParams: unknown = {}): RunIdentity {
+  const { provider, userSpec, harness, secrets } = settings;
+  const params = setByUser(userSpec.redactedParams, "", userSpec.provenance);
+  return {
+    harness: { name: harness.name, params: redactStrings(harnessParams, secrets) },
+    model: settings.model ?? null,
+    environment: { id: provider.id, params: redactStrings(params, secrets) },
+    passEnv: [...settings.passedVariables.keys()].sort(),
+    killAgentProcesses: settings.killAgentProcesses,
+  };
+}

@@ -1,0 +1,25 @@
+export type TaskErrorCode =
+  /** The task's folder or its `task.toml` is broken. */
+  | "invalid_task"
+  /** The task needs something that the runner or the provider lacks. */
+  | "unsupported"
+  /** A step of the runner's own, such as making `/logs`, failed or hung in the sandbox. */
+  | "step_failed"
+  | "healthcheck_failed"
+  | "harness_setup_failed"
+  | "verifier_timeout"
+  | "reward_missing"
+  | "reward_empty"
+  | "reward_invalid";
+
+/** Ends one attempt, and never the run. */
+export class TaskError extends Error {
+  override readonly name = "TaskError";
+
+  constructor(
+    readonly code: TaskErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { TaskError } from "../task-error.js";
+import type { TaskLocation } from "./find-tasks.js";
+import { loadScripts, type ScriptFolder } from "./load-scripts.js";
+import { parseTaskToml, type TaskConfig } from "./parse-task-toml.js";
+import { findEntry, readTaskText } from "./task-files.js";
+
+const MAX_TOML_MEBIBYTES = 1;
+const MAX_INSTRUCTION_MEBIBYTES = 16;
+
+/** Leading comments that mark a task as benchmark data. Harbor hides them from the agent. */
+const CANARY_LINE = /^(<!--(?=.*canary).*-->|#.*canary.*)$/i;
+
+const UNSUPPORTED_ENTRIES = {
+  "environment/docker-compose.yaml": "Docker Compose",
+  "environment/docker-compose.yml": "Docker Compose",
+  steps: "a multi-step task",
+  "tests/.harborignore": "leaving files out of an upload",
+  "solution/.harborignore": "leaving files out of an upload",
+};
+
+export interface Task extends TaskLocation {
+  config: TaskConfig;
+  instruction: string;
+  environmentDir: string | undefined;
+  dockerfile: string | undefined;
+  tests: ScriptFolder;
+}
+
+function withoutCanary(instruction: string): string {
+  const lines = instruction.split("\n");
+  const firstPlain = lines.findIndex((line) => !CANARY_LINE.test(line.trim()));
+  const rest = firstPlain === -1 ? [] : lines.slice(firstPlain);
+  return rest.slice(rest.findIndex((line) => line.trim() !== "")).join("\n");
+}
+
+export async function loadTask({ name, dir }: TaskLocation): Promise<Task> {
+  if (!existsSync(join(dir, "task.toml")) && existsSync(join(dir, "task.yaml"))) {
+    const message = `${dir} has task.yaml, the layout of Terminal-Bench 1. Convert it with "harbor task migrate"`;
+    throw new TaskError("unsupported", message);
+  }
+  for (const [entry, need] of Object.entries(UNSUPPORTED_ENTRIES)) {
+    if (!existsSync(join(dir, entry))) continue;
+    throw new TaskError("unsupported", `${join(dir, entry)}: ${need} is not supported. Leave this task out`);
+  }
+  const config = parseTaskToml(await readTaskText(dir, "task.toml", MAX_TOML_MEBIBYTES), join(dir, "task.toml"));
+  const instruction = withoutCanary(await readTaskText(dir, "instruction.md", MAX_INSTRUCTION_MEBIBYTES));
+  return {
+    name,
+    dir,
+    config,
+    instruction,
+    environmentDir: await findEntry(dir, "environment"),
+    dockerfile: await findEntry(dir, "environment/Dockerfile"),
+    tests: await loadScripts(dir, "tests", "test.sh"),
+  };
+}

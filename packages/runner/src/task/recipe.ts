@@ -1,0 +1,41 @@
+import type { Capabilities, ParamsLayer } from "@paddock/core";
+import type { Task } from "./load-task.js";
+import { expandTaskVariables, type PassedVariables } from "./task-variables.js";
+
+export const RECIPE_LAYER = "task.toml";
+
+function sourceOf({ config, dockerfile, environmentDir }: Task): Record<string, unknown> {
+  if (config.environment.docker_image) return { image: config.environment.docker_image };
+  return dockerfile ? { dockerfile, build_context: environmentDir } : {};
+}
+
+/** The task's own settings, as the lowest layer of params. */
+export function recipeOf(task: Task, capabilities: Capabilities, passed: PassedVariables): ParamsLayer {
+  const { environment, verifier, network } = task.config;
+  // Harbor replaces only an image's command, and tasks count on its ENTRYPOINT to start their services.
+  const usualStartup = capabilities.images ? "entrypoint" : undefined;
+  return {
+    name: RECIPE_LAYER,
+    recipe: true,
+    secrets: [...passed.values()],
+    params: {
+      setup: {
+        ...sourceOf(task),
+        build_timeout_seconds: environment.build_timeout_sec,
+        image_startup: environment.use_image_command ? "command" : usualStartup,
+      },
+      resources: {
+        cpu: environment.cpus,
+        memory_mb: environment.memory_mb,
+        storage_mb: environment.storage_mb,
+        ...(environment.gpus > 0 && { gpu: environment.gpus }),
+        ...(environment.gpus > 0 && environment.gpu_types.length > 0 && { gpu_type: environment.gpu_types }),
+      },
+      network_policy: network.setup,
+      run_network_policy: network.run,
+      verifier_network_policy: network.verify,
+      env_variables: expandTaskVariables(environment.env, passed, "environment.env"),
+      evaluation_env_variables: expandTaskVariables(verifier.env, passed, "verifier.env"),
+    },
+  };
+}

@@ -1,0 +1,117 @@
+import { sizeSchema, variablesSchema } from "@paddock/core";
+import { z } from "zod";
+
+/** Harbor takes a number in quotes as the number. */
+function numeric<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess((value) => (typeof value === "string" && /^\d+(\.\d+)?$/.test(value) ? +value : value), schema);
+}
+
+const timeLimit = numeric(z.number().positive());
+const delay = numeric(z.number().nonnegative());
+const mebibytes = numeric(z.int().positive());
+const flag = z.union([z.boolean(), z.stringbool()]);
+const user = z.union([z.string().min(1), z.int().nonnegative()]);
+const table = z.record(z.string(), z.unknown());
+const variables = variablesSchema.default({});
+const version = z
+  .union([z.string(), z.number()])
+  .refine((value) => /^[01](\.|$)/.test(String(value)), "only version 1 of the task format is known");
+const pathWithin = z.string().refine((path) => !path.split("/").includes(".."), 'cannot hold ".."');
+
+/** Core validates the values, in `toPolicy`. */
+const networkShape = { network_mode: z.string().optional(), allowed_hosts: z.array(z.string()).optional() };
+
+const healthcheckSchema = z.strictObject({
+  command: z.string().min(1),
+  interval_sec: delay.default(5),
+  timeout_sec: timeLimit.default(30),
+  start_period_sec: delay.default(0),
+  start_interval_sec: delay.default(5),
+  retries: numeric(z.int().nonnegative()).default(3),
+});
+
+const environmentSchema = z.strictObject({
+  ...networkShape,
+  allow_internet: flag.optional(),
+  docker_image: z.string().trim().optional(),
+  use_image_command: flag.default(false),
+  workdir: z
+    .string()
+    .regex(/^(\/|$)/, "expected an absolute path")
+    .optional(),
+  build_timeout_sec: timeLimit.default(600),
+  os: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(["linux", "windows"]))
+    .default("linux"),
+  cpus: numeric(z.number().positive()).optional(),
+  memory_mb: mebibytes.optional(),
+  memory: sizeSchema.optional(),
+  storage_mb: mebibytes.optional(),
+  storage: sizeSchema.optional(),
+  gpus: numeric(z.int().nonnegative()).default(0),
+  gpu_types: z.array(z.string().min(1)).default([]),
+  tpu: table.default({}),
+  env: variables,
+  skills_dir: z.string().optional(),
+  mcp_servers: z.array(table).default([]),
+  healthcheck: z
+    .preprocess((value) => (JSON.stringify(value) === "{}" ? undefined : value), healthcheckSchema.optional())
+    .optional(),
+});
+
+const collectSchema = z.strictObject({
+  command: z.string().min(1),
+  service: z.string().trim().default("main"),
+  timeout_sec: timeLimit.default(60),
+  user: user.optional(),
+});
+
+const artifactSchema = z.preprocess(
+  (value) => (typeof value === "string" ? { source: value } : value),
+  z.strictObject({
+    source: pathWithin.min(1),
+    destination: pathWithin.regex(/^(?!\/)/, "expected a relative path").optional(),
+    exclude: z.array(z.string()).default([]),
+    service: z.string().trim().default("main"),
+  }),
+);
+
+/** Strict, unlike Harbor's: a misspelt network key must not mean `public`. */
+export const taskSchema = z.strictObject({
+  schema_version: version.optional(),
+  version: version.optional(),
+  source: z.string().optional(),
+  task: z
+    .strictObject({
+      name: z.string().optional(),
+      version: z.string().optional(),
+      description: z.string().optional(),
+      authors: z.array(z.unknown()).optional(),
+      keywords: z.array(z.string()).optional(),
+    })
+    .optional(),
+  metadata: table.default({}),
+  environment: environmentSchema.prefault({}),
+  agent: z.strictObject({ ...networkShape, timeout_sec: timeLimit.optional(), user: user.optional() }).prefault({}),
+  verifier: z
+    .strictObject({
+      ...networkShape,
+      timeout_sec: timeLimit.default(600),
+      user: user.optional(),
+      env: variables,
+      environment_mode: z.enum(["shared", "separate"]).optional(),
+      environment: table.optional(),
+      collect: z.array(collectSchema).default([]),
+    })
+    .prefault({}),
+  solution: z.strictObject({ env: variables }).prefault({}),
+  artifacts: z.array(artifactSchema).default([]),
+  steps: z.array(table).default([]),
+  multi_step_reward_strategy: z.enum(["mean", "final"]).optional(),
+});
+
+export type TaskToml = z.output<typeof taskSchema>;
+export type Healthcheck = z.output<typeof healthcheckSchema>;
+export type Artifact = z.output<typeof artifactSchema>;
