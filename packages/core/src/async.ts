@@ -2,13 +2,14 @@
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Like `setTimeout`, for a delay of any length. Returns the function that cancels it. */
-export function startTimer(delayMs: number, onElapsed: () => void): () => void {
+export function startTimer(delayMs: number, onElapsed: () => void, { holdsProcess = true } = {}): () => void {
   let timer: NodeJS.Timeout;
   const wait = (remainingMs: number): void => {
     timer =
       remainingMs > MAX_TIMER_MS
         ? setTimeout(wait, MAX_TIMER_MS, remainingMs - MAX_TIMER_MS)
         : setTimeout(onElapsed, remainingMs);
+    if (!holdsProcess) timer.unref();
   };
   wait(delayMs);
   return () => clearTimeout(timer);

@@ -65,6 +65,24 @@ export interface SandboxDriver {
   ): Promise<DriverTerminal>;
   /** `usage`. */
   usage?(): Promise<Usage>;
+  /** `snapshots`. Saves the file system, and leaves the sandbox running. If it throws, nothing is left. */
+  snapshot?(context: SnapshotContext): Promise<DriverSnapshot>;
+}
+
+export interface SnapshotContext {
+  /** Chosen before anything exists, to name the snapshot by. */
+  name: string;
+  /** Put these on the snapshot. A sandbox that is made from it must not inherit them. */
+  labels: Record<string, string>;
+  /** True if it is to outlive this process. */
+  keep: boolean;
+}
+
+export interface DriverSnapshot {
+  /** What `setup.snapshot` takes. */
+  id: string;
+  /** Works after the sandbox is gone, and while sandboxes made from the snapshot live. Repeatable. */
+  remove(): Promise<void>;
 }
 
 export interface CreateContext {

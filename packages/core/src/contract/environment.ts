@@ -40,6 +40,8 @@ export interface Capabilities {
   images: boolean;
   /** `setup.dockerfile`. */
   dockerfiles: boolean;
+  /** `snapshot()` and `setup.snapshot`. */
+  snapshots: boolean;
   /** The `user` option of commands and files. */
   users: boolean;
   networkModes: readonly NetworkMode[];

@@ -100,6 +100,7 @@ const NO_CAPABILITIES: Capabilities = {
   isolated: false,
   images: false,
   dockerfiles: false,
+  snapshots: false,
   users: false,
   networkModes: ["public"],
   allowlistEntries: [],

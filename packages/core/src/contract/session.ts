@@ -27,6 +27,19 @@ export interface SessionProcess {
   phase: Phase;
 }
 
+export interface SnapshotOptions {
+  /** Leaves it for later processes, until someone removes it. */
+  keep?: boolean;
+}
+
+/** A sandbox's files, with none of its processes. Unless kept, it goes with this process or after `lifetime_seconds`. */
+export interface Snapshot extends AsyncDisposable {
+  /** The value for `setup.snapshot`. */
+  readonly id: string;
+  /** Repeatable. Sessions that were opened from it go on. Disposing calls it, unless the snapshot is kept. */
+  remove(): Promise<void>;
+}
+
 /**
  * One sandbox. Every call may throw `session_closed`, `session_lost` or `session_expired`. File calls also throw
  * `file_not_found`, `permission_denied`, `is_directory`, `not_directory`, `too_large` and `io_error`.
@@ -80,7 +93,10 @@ export interface EnvironmentSession extends AsyncDisposable {
   setNetworkPolicy(policy: NetworkPolicyInput): Promise<void>;
   /** What was blocked so far. It can still be read after `close`. */
   networkEvents(): Promise<NetworkEvents>;
+  /** Null in each field where the provider cannot tell. */
   usage(): Promise<Usage>;
+  /** Saves the file system as a source for new sessions. The snapshot outlives this session. */
+  snapshot(options?: SnapshotOptions): Promise<Snapshot>;
 
   /** Resolves when the sandbox is gone. Repeatable and bounded in time; after `close_failed`, a new call tries again. */
   close(): Promise<void>;

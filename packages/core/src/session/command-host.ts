@@ -40,7 +40,7 @@ export class CommandHost {
     this.tagsPerPhase = Math.floor((tags.last - tags.first) / PHASES.length);
   }
 
-  require(capability: "users" | "pty" | "endpoints" | "usage" | "networkEvents", action: string): void {
+  require(capability: "users" | "pty" | "endpoints" | "snapshots" | "networkEvents", action: string): void {
     if (this.options.capabilities[capability]) return;
     throw new PaddockError("unsupported", `${this.options.providerId} cannot ${action}. Choose a provider that can`);
   }

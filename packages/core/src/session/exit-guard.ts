@@ -21,6 +21,7 @@ class ExitGuard {
   private isExiting = false;
   private readonly listeners = new Map<string, (error: unknown) => void>([
     ...SIGNALS.map((signal) => [signal, () => this.onFatal(signal, () => process.kill(process.pid, signal))] as const),
+    ["beforeExit", () => this.closeAll()],
     ["uncaughtException", (error) => this.onFatal("uncaughtException", () => rethrow(error))],
   ]);
 
@@ -43,6 +44,10 @@ class ExitGuard {
     }
   }
 
+  private closeAll(): void {
+    for (const sandbox of this.sandboxes) sandbox.close();
+  }
+
   private async onFatal(event: string, die: () => void): Promise<void> {
     if (process.listenerCount(event) > 0) return queueMicrotask(() => this.listen());
     this.isExiting = true;
@@ -50,7 +55,7 @@ class ExitGuard {
     // The program's own calls now fail with `session_closed`. The first cause is the one that is reported.
     const outlast = (): void => {};
     process.on("uncaughtException", outlast);
-    for (const sandbox of this.sandboxes) sandbox.close();
+    this.closeAll();
     await settlesWithin(Promise.all([...this.sandboxes].map(({ settled }) => settled)), CLOSE_GRACE_MS);
     process.off("uncaughtException", outlast);
     die();

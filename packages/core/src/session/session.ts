@@ -22,7 +22,7 @@ import type {
   WriteFileOptions,
 } from "../contract/files.js";
 import type { Provider } from "../contract/provider.js";
-import type { EnvironmentSession, SessionProcess } from "../contract/session.js";
+import type { EnvironmentSession, SessionProcess, Snapshot, SnapshotOptions } from "../contract/session.js";
 import { isPaddockError, PaddockError, toPaddockError } from "../errors.js";
 import { readFile, readText, writeFile } from "../files/content.js";
 import { download } from "../files/download.js";
@@ -36,6 +36,7 @@ import { driverMethod } from "./driver-method.js";
 import { exec } from "./exec.js";
 import type { NetworkLog } from "./network-log.js";
 import { PhaseControl } from "./phase-control.js";
+import { takeSnapshot } from "./snapshot.js";
 import { spawn } from "./spawn.js";
 import type { Teardown } from "./teardown.js";
 
@@ -172,6 +173,10 @@ export class Session implements EnvironmentSession {
       if (!this.capabilities.usage) return { cpuTimeMs: null, peakMemoryBytes: null };
       return this.#askProvider("report usage", driverMethod(this.#host.driver, "usage"));
     });
+  }
+
+  snapshot(options: SnapshotOptions = {}): Promise<Snapshot> {
+    return this.#call(() => takeSnapshot(this.#host, this.#parts, options));
   }
 
   close(): Promise<void> {

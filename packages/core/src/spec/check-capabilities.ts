@@ -49,6 +49,7 @@ export function checkCapabilities(
   if (setup.image && !capabilities.images) cannot("setup.image", "start from an image");
   if (setup.image_startup !== "none" && !capabilities.images) cannot("setup.image_startup", "start from an image");
   if (setup.dockerfile && !capabilities.dockerfiles) cannot("setup.dockerfile", "build a Dockerfile");
+  if (setup.snapshot && !capabilities.snapshots) cannot("setup.snapshot", "start from a snapshot");
   if (setup.build_context && !setup.dockerfile) {
     throw new PaddockError("invalid_spec", `${from("setup.build_context")}: needs setup.dockerfile`);
   }

@@ -21,7 +21,7 @@ interface Displacement {
 }
 
 function sourceFields(provider: Provider): string[] {
-  return ["setup.image", "setup.dockerfile", ...Object.keys(provider.sources ?? {})];
+  return ["setup.image", "setup.dockerfile", "setup.snapshot", ...Object.keys(provider.sources ?? {})];
 }
 
 /** What a setting removes from lower layers, beyond its own field. */

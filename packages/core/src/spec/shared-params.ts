@@ -28,6 +28,7 @@ const setupSchema = z.strictObject({
   image: z.string().trim().min(1).optional().describe("The image to start from."),
   dockerfile: z.string().min(1).optional().describe("The path of a Dockerfile on the host to build and start from."),
   build_context: z.string().min(1).optional().describe("The build context; by default the Dockerfile's folder."),
+  snapshot: z.string().trim().min(1).optional().describe("The id of a snapshot to start from."),
   workdir: absolutePathSchema.optional().describe("The default folder of commands; by default the image's own."),
   build_timeout_seconds: z.number().positive().default(600).describe("The bound on pulling, building and starting."),
   os: z.enum(["linux", "windows"]).optional().describe("The system that the work needs. Windows is refused."),
