@@ -104,6 +104,12 @@ importers:
         specifier: ^3.1.4
         version: 3.1.5
 
+  packages/env-daytona:
+    devDependencies:
+      '@paddock/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/env-docker:
     dependencies:
       '@balena/dockerignore':
@@ -208,6 +214,18 @@ importers:
       '@types/ws':
         specifier: ^8.18.2
         version: 8.18.2
+
+  tooling/stand-in-kit:
+    dependencies:
+      '@paddock/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@paddock/env-docker':
+        specifier: workspace:^
+        version: link:../../packages/env-docker
+      '@paddock/lab':
+        specifier: workspace:^
+        version: link:../lab
 
 packages:
 

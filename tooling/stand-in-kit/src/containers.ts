@@ -1,0 +1,49 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type EnvironmentSession, openSession, type ParamsInput } from "@paddock/core";
+import docker from "@paddock/env-docker";
+import type { Engine } from "@paddock/lab";
+
+export type ContainerParams = ParamsInput<typeof docker>;
+export type Container = EnvironmentSession;
+
+/** The containers behind one stand-in. Each is a Docker session, so its limits are real and it ends with this process. */
+export class Containers {
+  private readonly opened = new Set<Promise<Container>>();
+  private readonly closing = new AbortController();
+
+  constructor(readonly engine: Engine) {
+    Object.assign(process.env, engine.env);
+  }
+
+  open(params: ContainerParams): Promise<Container> {
+    const placed = { ...params, docker_host: this.engine.dockerHost };
+    const opening = openSession(docker, placed, { signal: this.closing.signal });
+    this.opened.add(opening);
+    return opening;
+  }
+
+  /** `fillContext` puts the files that the Dockerfile copies into the build's folder. */
+  async openFromDockerfile(
+    text: string,
+    params: ContainerParams,
+    fillContext?: (folder: string) => Promise<void>,
+  ): Promise<Container> {
+    const folder = await mkdtemp(join(tmpdir(), "stand-in-build-"));
+    try {
+      await fillContext?.(folder);
+      const dockerfile = join(folder, "stand-in.Dockerfile");
+      await writeFile(dockerfile, text);
+      return await this.open({ ...params, setup: { ...params.setup, dockerfile } });
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort(new Error("The stand-in is closing"));
+    const settled = await Promise.allSettled(this.opened);
+    await Promise.all(settled.map((result) => result.status === "fulfilled" && result.value.close()));
+  }
+}

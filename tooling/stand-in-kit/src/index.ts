@@ -1,0 +1,11 @@
+export { type Container, type ContainerParams, Containers } from "./containers.js";
+export { type Call, type Fault, Faults } from "./faults.js";
+export {
+  assertLoopback,
+  confinedChildVariables,
+  confineToLoopback,
+  forgetVendorVariables,
+  listenOnLoopback,
+  refusedHosts,
+} from "./loopback.js";
+export { type StandIn, serveByHand } from "./serve.js";

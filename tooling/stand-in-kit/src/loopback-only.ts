@@ -1,0 +1,3 @@
+import { confineToLoopback } from "./loopback.js";
+
+confineToLoopback();
