@@ -1,6 +1,5 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
 import { promisify } from "node:util";
 import { describe, expect, it } from "vitest";
 import { findLab, seededDigest, startPrivateEngine } from "./index.js";
@@ -33,9 +32,9 @@ function expectProbesAnswered(output) {
 
 describe.skipIf(!found).concurrent("the lab", () => {
   it.each([
-    ["runOnEngineHost", ["uplink"]],
-    ["runOnInternet", ["lan"]],
-  ])("has no route out (%s)", async (runner, outwardLinks) => {
+    ["runOnEngineHost", "uplink"],
+    ["runOnInternet", "lan"],
+  ])("has no route out (%s)", async (runner, link) => {
     const ip = async (...args) => JSON.parse(await found.lab[runner](["ip", "-json", "-details", ...args]));
     const routes = [
       ...(await ip("-4", "route", "show", "table", "all")),
@@ -43,13 +42,14 @@ describe.skipIf(!found).concurrent("the lab", () => {
     ];
     expect(routes.map(({ dst }) => dst)).not.toContain("default");
 
-    // All that is not local or on a containers' bridge stays within the ranges set aside for documentation.
-    const outward = routes.filter(({ type, dev }) => type === "unicast" && !/^(lo|docker0|br-|podman|veth)/.test(dev));
-    expect(outward.map(({ dev }) => dev)).toEqual(expect.arrayContaining(outwardLinks));
+    // The other routes are to local addresses and to the containers' bridges.
+    const outward = routes.filter(({ type, dev, gateway }) => type === "unicast" && (gateway || dev === link));
+    expect(outward).not.toEqual([]);
     for (const { dst } of outward) {
       expect(dst).toMatch(/^((198\.51\.100|203\.0\.113)\.0\/24|169\.254\.77\.1|(2001:db8:(1:)?|fe80:):\/64)$/);
     }
     const kinds = (await ip("link")).filter(({ ifname }) => ifname !== "lo").map(({ linkinfo }) => linkinfo?.info_kind);
+    expect(kinds).toContain("veth");
     expect(kinds, "a physical interface has no kind").not.toContain(undefined);
   });
 
@@ -117,6 +117,6 @@ describe.skipIf(!found).concurrent("the lab", () => {
     expect(await docker(engine, "inspect", "--format={{.State.Status}}", "sleeper")).toBe("exited");
 
     await engine.close();
-    expect(existsSync(engine.env.DOCKER_CERT_PATH)).toBe(false);
+    await expect(docker({ env: { DOCKER_HOST: engine.dockerHost } }, "ps")).rejects.toThrow("Cannot connect");
   });
 });

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { killTrees } from "./processes.js";
 import { type Argv, run, succeeds } from "./run.js";
 import { ADDRESSES, LINK, ROUTED_RANGES } from "./world.js";
 
@@ -15,8 +16,12 @@ export function namespaceWorks(name: string): Promise<boolean> {
   return succeeds(inNamespace(name, ["nft", "list", "table", "inet", "lab"]));
 }
 
+/** Also ends whatever runs in it, which would otherwise keep it alive without a name. */
 export async function deleteNamespace(name: string): Promise<void> {
-  if (existsSync(namespaceFile(name))) await run(["ip", "netns", "delete", namespaceName(name)]);
+  if (!existsSync(namespaceFile(name))) return;
+  const pids = await run(["ip", "netns", "pids", namespaceName(name)]);
+  await killTrees(pids.split("\n").filter(Boolean).map(Number));
+  await run(["ip", "netns", "delete", namespaceName(name)]);
 }
 
 const runIp = (name: string, commands: string[]) =>
