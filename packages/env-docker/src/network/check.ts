@@ -5,10 +5,6 @@ import type { NetworkSpec } from "./options.js";
 const BYPASSING_CAPABILITIES = ["ALL", "NET_ADMIN", "NET_RAW", "SYS_ADMIN", "SYS_MODULE", "SYS_RAWIO", "BPF"];
 const ENGINE_SOCKET = /\b(?:docker|podman|containerd)\.sock\b/;
 
-export function addedCapabilities({ params }: NetworkSpec): string[] {
-  return (params.cap_add ?? []).map((name) => name.trim().toUpperCase().replace(/^CAP_/, ""));
-}
-
 /** Whether the `network` option puts the sandbox into a namespace that is not its own. */
 export function sharesNamespace(network: string | undefined): boolean {
   return network === "host" || /^(?:container|ns):/.test(network ?? "");
@@ -16,16 +12,15 @@ export function sharesNamespace(network: string | undefined): boolean {
 
 /** The option that would let the sandbox get round any rules, if there is one. */
 export function bypassIn(spec: NetworkSpec): string | undefined {
-  const { network, privileged, mounts = [], ports } = spec.params;
-  const capability = addedCapabilities(spec).find((name) => BYPASSING_CAPABILITIES.includes(name));
-  if (privileged) return "privileged";
+  const { network, cap_add, mounts, ports } = spec.params;
+  const capability = cap_add.find((name) => BYPASSING_CAPABILITIES.includes(name));
   if (capability) return `cap_add "${capability}"`;
   if (sharesNamespace(network)) return `network "${network}"`;
   if (ENGINE_SOCKET.test(JSON.stringify(mounts))) return "the engine's socket in mounts";
   return ports.length > 0 ? "ports" : undefined;
 }
 
-export function checkPolicy(spec: NetworkSpec, { network_mode: mode }: NetworkPolicy): void {
+function checkPolicy(spec: NetworkSpec, { network_mode: mode }: NetworkPolicy): void {
   if (spec.params.network === "none" && mode !== "no-network") {
     const wayOut = 'Remove it, or set network_policy to "no-network"';
     throw new PaddockError("unsupported", `network: "none" contradicts the policy "${mode}". ${wayOut}`);
@@ -43,4 +38,11 @@ export function checkNetwork(spec: NetworkSpec): void {
     throw new PaddockError("invalid_spec", `ports: nothing can be published from network "${network}". Keep one`);
   }
   for (const phase of Object.values(spec.phases)) checkPolicy(spec, phase.network);
+}
+
+/** gVisor and Kata have network stacks of their own, beside the rules, and Sysbox lets root change them. */
+export function checkRuntime(runtime: string | undefined): void {
+  if (!runtime || /^(?:oci|runc|crun|youki|nvidia|io\.containerd\.runc\.v\d)$/.test(runtime)) return;
+  const fault = `docker cannot enforce a network policy under the engine's runtime "${runtime}"`;
+  throw new PaddockError("unsupported", `${fault}. Make runc or crun its default-runtime`);
 }

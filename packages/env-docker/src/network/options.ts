@@ -2,11 +2,11 @@ import { type Capabilities, type SandboxSpec, z } from "@paddock/core/provider";
 import { parsePublishedPort } from "./published-ports.js";
 
 export const networkCapabilities = {
-  networkModes: ["public"],
-  allowlistEntries: [],
-  networkSwitching: false,
-  networkEvents: false,
-  endpoints: false,
+  networkModes: ["public", "no-network", "allowlist"],
+  allowlistEntries: ["name", "wildcard", "ipv4", "ipv6", "ipv4-cidr", "ipv6-cidr"],
+  networkSwitching: true,
+  networkEvents: true,
+  endpoints: true,
 } satisfies Partial<Capabilities>;
 
 const publishedPortSchema = z
@@ -41,9 +41,9 @@ export const refusedNetworkOptions = {
 
 /** The provider's other options that bear on whether a policy holds. */
 interface Powers {
-  privileged?: boolean | undefined;
-  cap_add?: readonly string[] | undefined;
-  mounts?: readonly unknown[] | undefined;
+  /** In upper case, without `CAP_`. */
+  cap_add: readonly string[];
+  mounts: readonly unknown[];
 }
 
 export type NetworkSpec = SandboxSpec<typeof networkOptions> & { params: Powers };

@@ -1,29 +1,187 @@
-import { type CreateContext, type Endpoint, type NetworkPolicy, PaddockError } from "@paddock/core/provider";
+import {
+  type CreateContext,
+  type Endpoint,
+  messageOf,
+  type NetworkPolicy,
+  onAbort,
+  PaddockError,
+  raceAbort,
+} from "@paddock/core/provider";
 import type Docker from "dockerode";
-import type { Engine } from "../engine/index.js";
+import { type Engine, engineCall, engineError, statusOf } from "../engine/index.js";
+import { bypassIn, checkRuntime, sharesNamespace } from "./check.js";
+import { Endpoints } from "./endpoints.js";
+import { hostNameSettings } from "./gateway.js";
+import type { GatewayClient } from "./gateway-client.js";
+import { GatewayLink } from "./gateway-link.js";
+import type { Lease } from "./leases.js";
 import type { NetworkSpec } from "./options.js";
+import { acquireOwnNetwork, findNativeNetwork, type SandboxNetwork } from "./own-network.js";
+import { portBindingsOf } from "./published-ports.js";
 
-export interface PreparedNetwork {
+/** Stands in the events for attempts that came when the gateway's own records were full. */
+const UNLISTED = { host: "(unlisted)", port: null, protocol: "other" } as const;
+
+/** Whether the sandbox has the gateway's rules from its start. One that is public or closed throughout needs none. */
+function needsRules({ product }: Engine, spec: NetworkSpec): boolean {
+  const { network, network_events } = spec.params;
+  const modes = new Set(Object.values(spec.phases).map((phase) => phase.network.network_mode));
+  if (network === "none" || sharesNamespace(network)) return false;
+  // Podman's networks cannot keep containers apart, and it cannot connect one that was started with none.
+  if (product === "Podman") return true;
+  return modes.size > 1 || modes.has("allowlist") || (network_events && !bypassIn(spec));
+}
+
+/** One sandbox's network, from before its container exists until after it is gone. */
+export class PreparedNetwork {
   /** To be spread into the container's `HostConfig`. */
-  hostConfig: Docker.HostConfig;
-  containerConfig: Pick<Docker.ContainerCreateOptions, "ExposedPorts">;
+  hostConfig: Docker.HostConfig = {};
+  containerConfig: Pick<Docker.ContainerCreateOptions, "ExposedPorts"> = {};
+  private readonly link: GatewayLink;
+  private readonly endpoints: Endpoints;
+  private readonly nativeNetwork: string | undefined;
+  private readonly startsWithRules: boolean;
+  private network: SandboxNetwork | undefined;
+  private networkLease: Lease<SandboxNetwork> | undefined;
+  private container!: Docker.Container;
+  /** Set once the sandbox's policy rests on a gateway. */
+  private enforcer: GatewayClient | undefined;
+  private stopWatching: (() => void) | undefined;
+  private isConnected = false;
+  private isReleased = false;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly spec: NetworkSpec,
+    private readonly context: CreateContext,
+  ) {
+    const { network, allowlist_proxy_start_timeout: startSeconds } = spec.params;
+    this.nativeNetwork = network && network !== "none" && !sharesNamespace(network) ? network : undefined;
+    this.startsWithRules = needsRules(engine, spec);
+    this.link = new GatewayLink(engine, context.id, {
+      nativeNetwork: this.nativeNetwork,
+      startDeadlineMs: startSeconds * 1000,
+      reportProgress: context.reportProgress,
+    });
+    this.endpoints = new Endpoints(context.id, async () => (await this.link.connect(this.container)).gateway);
+  }
+
+  async prepare(): Promise<void> {
+    const { network, ports, cap_add } = this.spec.params;
+    if (this.startsWithRules) this.link.prefetch();
+    // Under a restrictive policy the container starts with no interface, since the image's own shell is its PID 1.
+    this.isConnected = this.spec.phases.setup.network.network_mode === "public";
+    const needsNetwork = this.isConnected || this.startsWithRules || this.nativeNetwork;
+    const joined = needsNetwork && !sharesNamespace(network) ? await this.findNetwork(this.startsWithRules) : undefined;
+    const bindings = portBindingsOf(ports);
+    this.containerConfig = { ExposedPorts: Object.fromEntries(Object.keys(bindings).map((port) => [port, {}])) };
+    this.hostConfig = {
+      NetworkMode: this.isConnected ? (joined?.name ?? network) : "none",
+      PortBindings: bindings,
+      // A raw socket sends beside the rules, and any session may be given rules later.
+      CapDrop: cap_add.includes("NET_RAW") ? [] : ["NET_RAW"],
+      ...(!sharesNamespace(network) && hostNameSettings(this.engine)),
+    };
+  }
+
+  private async findNetwork(wantsIpv6: boolean): Promise<SandboxNetwork> {
+    if (this.nativeNetwork) this.network ??= await findNativeNetwork(this.engine, this.nativeNetwork);
+    if (this.network) return this.network;
+    this.networkLease = await acquireOwnNetwork(this.engine, wantsIpv6);
+    if (this.isReleased) await this.networkLease.release();
+    this.network = await this.networkLease.ready;
+    return this.network;
+  }
+
   /** Called once the container has started. When it resolves, the setup phase's policy is in force. */
-  attach(container: Docker.Container): Promise<void>;
-  setPolicy(policy: NetworkPolicy): Promise<void>;
-  flushEvents(): Promise<void>;
-  endpoint(port: number): Promise<Endpoint>;
+  async attach(container: Docker.Container): Promise<void> {
+    this.container = container;
+    if (this.startsWithRules) await raceAbort(this.enforce(this.spec.phases.setup.network), this.context.signal);
+  }
+
+  async setPolicy(policy: NetworkPolicy): Promise<void> {
+    try {
+      await this.enforce(policy);
+    } catch (error) {
+      await this.shut();
+      throw error;
+    }
+  }
+
+  private async enforce(policy: NetworkPolicy): Promise<void> {
+    const sandbox = this.context.id;
+    const gateway = this.enforcer ?? (await this.enlistGateway());
+    const { name, surroundings } = await this.findNetwork(true);
+    if (!this.isConnected) {
+      const { docker } = this.engine;
+      const member = { Container: this.container.id };
+      await Promise.all([
+        gateway.call("seal", { sandbox }),
+        engineCall("detach the sandbox", docker.getNetwork("none").disconnect(member)),
+      ]);
+      await engineCall("connect the sandbox", docker.getNetwork(name).connect(member));
+      this.isConnected = true;
+    }
+    await gateway.call("apply", { sandbox, policy, surroundings });
+  }
+
+  private async enlistGateway(): Promise<GatewayClient> {
+    const { gateway, container } = await this.link.connect(this.container);
+    checkRuntime(container.HostConfig.Runtime);
+    this.enforcer = gateway;
+    this.stopWatching = onAbort(gateway.signal, (reason) => {
+      if (this.isReleased) return;
+      // The session's end removes the container, and reports a failure to. This is for one that is kept.
+      this.shut().catch(() => {});
+      this.context.reportLost(`${messageOf(reason)}, so the sandbox was stopped`);
+    });
+    return gateway;
+  }
+
+  /** With no way left to set rules, only a stopped container is surely off the network. */
+  private async shut(): Promise<void> {
+    if (this.isReleased) return;
+    await this.container.kill().catch((error: unknown) => {
+      const hasStopped = statusOf(error) === 404 || statusOf(error) === 409;
+      if (!hasStopped) throw engineError(error, "stop the sandbox, whose network policy could not be set");
+    });
+  }
+
+  async flushEvents(): Promise<void> {
+    if (!this.enforcer || this.isReleased) return;
+    const { traffic, unlistedCount } = await this.enforcer.call("collect", { sandbox: this.context.id });
+    const now = Date.now();
+    for (const { host, port, protocol, count, ageMs } of traffic.sort((a, b) => b.ageMs - a.ageMs)) {
+      this.context.reportBlocked({ host, port, protocol }, count, new Date(now - ageMs));
+    }
+    if (unlistedCount > 0) this.context.reportBlocked(UNLISTED, unlistedCount);
+  }
+
+  endpoint(port: number): Promise<Endpoint> {
+    if (this.isReleased) throw new PaddockError("session_closed", "The session is closed");
+    return this.endpoints.open(port);
+  }
+
   /** Called once the container is gone, or has been let go under `keep`. Repeatable. */
-  release(): Promise<void>;
+  async release(): Promise<void> {
+    this.isReleased = true;
+    this.stopWatching?.();
+    this.endpoints.close();
+    try {
+      await this.link.release();
+    } finally {
+      await this.networkLease?.release();
+    }
+  }
 }
 
 export async function prepareNetwork(
-  _engine: Engine,
-  { params }: NetworkSpec,
-  _context: CreateContext,
+  engine: Engine,
+  spec: NetworkSpec,
+  context: CreateContext,
 ): Promise<PreparedNetwork> {
-  const refuse = (): Promise<never> => Promise.reject(new PaddockError("unsupported", "docker supports only public"));
-  const nothing = async (): Promise<void> => {};
-  const hostConfig = params.network ? { NetworkMode: params.network } : {};
-  const calls = { attach: nothing, setPolicy: refuse, flushEvents: nothing, endpoint: refuse, release: nothing };
-  return { hostConfig, containerConfig: {}, ...calls };
+  const network = new PreparedNetwork(engine, spec, context);
+  context.onFailure(() => network.release());
+  await network.prepare();
+  return network;
 }

@@ -1,0 +1,153 @@
+import type { Socket as DatagramSocket } from "node:dgram";
+import { createServer, type Server, type Socket } from "node:net";
+import type { NetworkPolicy } from "@paddock/core/provider";
+import ipaddr from "ipaddr.js";
+import type { Call } from "../channel.js";
+import { cut } from "../cut.js";
+import { type Destination, HOST_NAME, type SupervisorCalls, type Surroundings } from "../protocol.js";
+import { Allowlist, normaliseName } from "./allowlist.js";
+import { BlockedLog } from "./blocked-log.js";
+import { Refusal } from "./input.js";
+import { relay } from "./relay.js";
+import { answerQuery, answerStream, type Lookups, MAX_DATAGRAM_BYTES } from "./resolver.js";
+
+// One filter serves every sandbox of a process, so each gets a bounded share.
+const MAX_CONNECTIONS = 1024;
+const MAX_PENDING_LOOKUPS = 256;
+const MAX_NAMED_ADDRESSES = 8192;
+const MAX_NAMES_KEPT = 32;
+const DNS_PORT = 53;
+
+const canonical = (address: string): string => ipaddr.parse(address).toString();
+
+/** The unprivileged half of one sandbox's policy: its resolver, and its connections to allowed names. */
+export class SandboxFilter {
+  readonly blocked = new BlockedLog();
+  private allowlist = new Allowlist(
+    { network_mode: "no-network", allowed_hosts: [] },
+    { peerRanges: [], hostAddresses: [] },
+  );
+  /** The allowed names that led to each address, least recently used first. */
+  private readonly named = new Map<string, Set<string>>();
+  private readonly admitted = new Map<string, Promise<void>>();
+  private readonly listeners: (Server | DatagramSocket)[] = [];
+  /** Each with what it has asked for, once that is known. */
+  private readonly connections = new Map<Socket, { address: string; names: Set<string> } | undefined>();
+  private readonly lookups: Lookups;
+  private pendingLookups = 0;
+
+  constructor(
+    private readonly sandbox: string,
+    private readonly supervisor: Call<SupervisorCalls>,
+    upstream: Lookups["upstream"],
+  ) {
+    const mayLookUp = (name: string): boolean => {
+      if (this.allowlist.allows(name)) return true;
+      this.blocked.add({ host: name, port: null, protocol: "dns" });
+      return false;
+    };
+    this.lookups = { upstream, mayLookUp, admit: (name, addresses) => this.admit(name, addresses.map(canonical)) };
+  }
+
+  private remember(name: string, address: string): void {
+    const names = this.named.get(address) ?? new Set();
+    this.named.delete(address);
+    this.named.set(address, names.size < MAX_NAMES_KEPT ? names.add(name) : names);
+    if (this.named.size <= MAX_NAMED_ADDRESSES) return;
+    const [oldest = ""] = this.named.keys();
+    this.named.delete(oldest);
+    this.admitted.delete(oldest);
+  }
+
+  private async admit(name: string, addresses: string[]): Promise<string[]> {
+    const followed = addresses.filter((address) => this.allowlist.follows(name, address));
+    const told = addresses.filter((address) => followed.includes(address) || this.allowlist.lists(address));
+    if (told.length < addresses.length) this.blocked.add({ host: name, port: null, protocol: "dns" });
+    for (const address of followed) this.remember(name, address);
+    const fresh = followed.filter((address) => !this.admitted.has(address));
+    if (fresh.length > 0) {
+      const admission = this.supervisor("admit", { sandbox: this.sandbox, addresses: fresh });
+      for (const address of fresh) this.admitted.set(address, admission);
+      admission.catch(() => {
+        for (const address of fresh) this.admitted.delete(address);
+      });
+    }
+    await Promise.all(followed.map((address) => this.admitted.get(address)));
+    return told;
+  }
+
+  /** `hostGateway` is what the sandbox's hosts file gives for the host's name, so no look-up of it comes here. */
+  setPolicy(policy: NetworkPolicy, surroundings: Surroundings, hostGateway: string[]): string[] {
+    const hostAddresses = [...surroundings.hostAddresses, ...hostGateway];
+    const allowlist = new Allowlist(policy, { ...surroundings, hostAddresses });
+    this.allowlist = allowlist;
+    for (const address of hostGateway) this.remember(HOST_NAME, canonical(address));
+    for (const [address, names] of this.named) {
+      for (const name of names) if (!allowlist.follows(name, address)) names.delete(name);
+      if (names.size === 0) this.named.delete(address);
+    }
+    this.admitted.clear();
+    for (const [socket, asked] of this.connections) {
+      if (!asked || allowlist.lists(asked.address)) continue;
+      if (!this.named.has(asked.address) || [...asked.names].some((name) => !allowlist.allows(name))) cut(socket);
+    }
+    return [...this.named.keys()];
+  }
+
+  serveDatagrams(socket: DatagramSocket): void {
+    this.listeners.push(socket);
+    // A datagram may be lost for any reason, and the client asks again.
+    const drop = (): void => {};
+    socket.on("error", drop).on("message", (query, { address, port }) => {
+      if (this.pendingLookups >= MAX_PENDING_LOOKUPS) return;
+      this.pendingLookups++;
+      answerQuery(query, MAX_DATAGRAM_BYTES, this.lookups)
+        .then((answer) => answer && socket.send(answer, port, address))
+        .catch(drop)
+        .finally(() => this.pendingLookups--);
+    });
+  }
+
+  serveConnections(listener: Server): void {
+    const server = createServer({ allowHalfOpen: true, pauseOnConnect: true, noDelay: true }, (client) => {
+      client.on("error", () => client.destroy());
+      if (this.connections.size >= MAX_CONNECTIONS) return cut(client);
+      this.connections.set(client, undefined);
+      client.once("close", () => this.connections.delete(client));
+      this.accept(client).catch(() => cut(client));
+    });
+    // A failed accept costs that one client its connection.
+    this.listeners.push(server.on("error", (error) => console.error(error.message)).listen(listener));
+  }
+
+  private async accept(client: Socket): Promise<void> {
+    const source = { family: client.remoteFamily === "IPv6" ? 6 : 4, sourcePort: client.remotePort ?? 0 } as const;
+    const destination = await this.supervisor("destinationOf", { sandbox: this.sandbox, ...source });
+    if (!destination || client.destroyed) return cut(client);
+    if (destination.port === DNS_PORT) return answerStream(client, this.lookups);
+    this.forward(client, { address: canonical(destination.address), port: destination.port });
+  }
+
+  private forward(client: Socket, { address, port }: Destination): void {
+    const onRefusal = ({ host = address }: { host?: string | undefined }): void =>
+      this.blocked.add({ host, port, protocol: "tcp" });
+    if (!this.named.has(address)) {
+      onRefusal({});
+      cut(client);
+      return;
+    }
+    const names = new Set<string>();
+    const checkName = (asked: string): void => {
+      const name = normaliseName(asked);
+      if (!this.allowlist.allows(name)) throw new Refusal("the name is not allowed", name);
+      if (names.add(name).size > MAX_NAMES_KEPT) throw new Refusal("one connection asked for too many names", name);
+    };
+    this.connections.set(client, { address, names });
+    relay(client, { address, port }, { checkName, onRefusal });
+  }
+
+  close(): void {
+    for (const listener of this.listeners) listener.close();
+    for (const socket of this.connections.keys()) cut(socket);
+  }
+}

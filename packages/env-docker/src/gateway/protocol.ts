@@ -1,0 +1,82 @@
+import type { BlockedTraffic, NetworkPolicy } from "@paddock/core/provider";
+
+/** The name by which a sandbox reaches the engine's host. */
+export const HOST_NAME = "host.docker.internal";
+
+/** What surrounds a sandbox. */
+export interface Surroundings {
+  /** CIDRs that hold only the host and other sandboxes. Empty on a network of the user's. */
+  peerRanges: string[];
+  hostAddresses: string[];
+}
+
+export interface Blocked extends BlockedTraffic {
+  count: number;
+  /** How long ago the first attempt was. The engine's clock may differ from the caller's. */
+  ageMs: number;
+}
+
+export interface BlockedReport {
+  traffic: Blocked[];
+  /** Attempts for which there was no room. */
+  unlistedCount: number;
+}
+
+/** What a Paddock process asks of its gateway. Each call is a POST of JSON over HTTP/2 on the gateway's stdio. */
+export interface GatewayCalls {
+  ping(request: Record<string, never>): Promise<void>;
+  /** Has the kernel check a rule set, and changes nothing. */
+  rehearse(request: Record<string, never>): Promise<void>;
+  /** Takes hold of the network namespace of a process on the engine's host. */
+  open(request: { sandbox: string; pid: number }): Promise<void>;
+  /** Closes a sandbox that is about to get its first interface. */
+  seal(request: { sandbox: string }): Promise<void>;
+  apply(request: { sandbox: string; policy: NetworkPolicy; surroundings: Surroundings }): Promise<void>;
+  /** What was blocked since the last such call. */
+  collect(request: { sandbox: string }): Promise<BlockedReport>;
+  /** Lets go of the namespace. Its rules stay. */
+  close(request: { sandbox: string }): Promise<void>;
+  /** Resets a tunnel. Resets from the client's side would soon trip the HTTP/2 library's flood guard. */
+  hangUp(request: { streamId: number }): Promise<void>;
+}
+
+/** The path of a stream that carries one TCP connection into a sandbox, with the headers `sandbox` and `port`. */
+export const TUNNEL_PATH = "/tunnel";
+
+/** Wide windows, so that a tunnel is not slowed by the round trip to the engine. Memory is in MB. */
+export const HTTP2_OPTIONS = { maxSessionMemory: 4096, settings: { initialWindowSize: 2 ** 20 } };
+export const HTTP2_SESSION_WINDOW_BYTES = 2 ** 26;
+
+export type Family = 4 | 6;
+
+/** The ports of the filter's sockets on a sandbox's loopback. A sandbox without IPv6 has no entry for it. */
+export type ListenerPorts = Partial<Record<Family, { tcp: number; udp: number }>>;
+
+export interface Destination {
+  address: string;
+  port: number;
+}
+
+/** What the supervisor asks of the filter. */
+export interface FilterCalls {
+  /** Comes with a listening socket. */
+  serve(request: { sandbox: string }, socket: unknown): void;
+  /** Cuts what the policy forbids, and returns the addresses that its names still stand for. */
+  setPolicy(request: { sandbox: string; policy: NetworkPolicy; surroundings: Surroundings }): Promise<string[]>;
+  collect(request: { sandbox: string }): BlockedReport;
+  close(request: { sandbox: string }): void;
+}
+
+/** All that the filter can ask of the supervisor. */
+export interface SupervisorCalls {
+  /** Sends TCP for these addresses to the filter. */
+  admit(request: { sandbox: string; addresses: string[] }): Promise<void>;
+  /** Where the connection from this port was going before it was sent to the filter. */
+  destinationOf(request: { sandbox: string; family: Family; sourcePort: number }): Promise<Destination | undefined>;
+}
+
+/** What the supervisor asks of a process inside a sandbox's network namespace. Each answer is a socket. */
+export interface InsideCalls {
+  listen(request: { family: Family; protocol: "tcp" | "udp" }): Promise<unknown>;
+  dial(request: { port: number }): Promise<unknown>;
+}

@@ -1,0 +1,112 @@
+import type { Socket as DatagramSocket } from "node:dgram";
+import type { AddressInfo, Server, Socket } from "node:net";
+import type { NetworkPolicy } from "@paddock/core/provider";
+import type { Call } from "./channel.js";
+import { Namespace } from "./namespace.js";
+import type { BlockedReport, Destination, Family, FilterCalls, ListenerPorts, Surroundings } from "./protocol.js";
+import { RefusalRecords, readDestinations } from "./records.js";
+import { admissions, declarations, type RuleSettings, recordFlushes, ruleSet, TABLE } from "./rules.js";
+import { Turns } from "./turns.js";
+
+const DIALLER_LINGER_MS = 30_000;
+const LIST = ["--json", "--numeric-protocol", "list"];
+
+/** The privileged half of one sandbox's policy. It never reads what the sandbox sends. */
+export class Sandbox {
+  private readonly namespace: Namespace;
+  private readonly records = new RefusalRecords();
+  private readonly changes = new Turns();
+  private readonly listings = { 4: new Turns(), 6: new Turns() };
+  private readonly toAdmit = new Set<string>();
+  private listeners: ListenerPorts | undefined;
+  private hasTable = false;
+
+  constructor(
+    private readonly id: string,
+    pid: number,
+    private readonly filter: Call<FilterCalls>,
+  ) {
+    this.namespace = new Namespace(pid);
+  }
+
+  private async load(settings: RuleSettings): Promise<void> {
+    await this.namespace.nft(["--file", "-"], `${this.hasTable ? "" : declarations()}${ruleSet(settings)}`);
+    this.hasTable = true;
+  }
+
+  /** The filter serves sockets on the sandbox's own loopback, so it needs no route to the sandbox. */
+  private listen(): Promise<ListenerPorts> {
+    return this.namespace.withInside(0, async (inside) => {
+      const portOf = async (family: Family, protocol: "tcp" | "udp"): Promise<number | undefined> => {
+        const socket = (await inside("listen", { family, protocol })) as Server | DatagramSocket | undefined;
+        if (!socket) return undefined;
+        const { port } = socket.address() as AddressInfo;
+        await this.filter("serve", { sandbox: this.id }, socket);
+        return port;
+      };
+      const ports: ListenerPorts = {};
+      for (const family of [4, 6] as const) {
+        const [tcp, udp] = await Promise.all([portOf(family, "tcp"), portOf(family, "udp")]);
+        if (tcp && udp) ports[family] = { tcp, udp };
+      }
+      return ports;
+    });
+  }
+
+  seal(): Promise<void> {
+    const policy: NetworkPolicy = { network_mode: "no-network", allowed_hosts: [] };
+    const surroundings = { peerRanges: [], hostAddresses: [] };
+    return this.changes.take(() => this.load({ policy, surroundings, listeners: {}, named: [] }));
+  }
+
+  /** The filter changes first and the kernel second. In between, what passes is allowed by the old or the new policy. */
+  apply(policy: NetworkPolicy, surroundings: Surroundings): Promise<void> {
+    return this.changes.take(async () => {
+      const named = await this.filter("setPolicy", { sandbox: this.id, policy, surroundings });
+      this.listeners ??= await this.listen();
+      await this.load({ policy, surroundings, listeners: this.listeners, named });
+    });
+  }
+
+  admit(addresses: string[]): Promise<void> {
+    for (const address of addresses) this.toAdmit.add(address);
+    return this.changes.share(async () => {
+      const script = admissions([...this.toAdmit]);
+      this.toAdmit.clear();
+      await this.namespace.nft(["--file", "-"], script);
+    });
+  }
+
+  /** Node cannot ask a socket for its original destination, so a rule notes it in a set. */
+  async destinationOf(family: Family, sourcePort: number): Promise<Destination | undefined> {
+    const set = family === 6 ? 6 : 4;
+    const list = (): Promise<string> => this.namespace.nft([...LIST, `set ${TABLE} diverted${set}`]);
+    return (await this.listings[set].share(() => list().then(readDestinations))).get(sourcePort);
+  }
+
+  collect(): Promise<BlockedReport> {
+    return this.changes.take(async () => {
+      const [byFilter, byKernel] = await Promise.all([
+        this.filter("collect", { sandbox: this.id }),
+        this.namespace.nft([...LIST, `table ${TABLE}`]).then((json) => this.records.readNew(json)),
+      ]);
+      if (this.records.isCrowded) {
+        await this.namespace.nft(["--file", "-"], recordFlushes());
+        this.records.restart();
+      }
+      return {
+        traffic: [...byFilter.traffic, ...byKernel.traffic],
+        unlistedCount: byFilter.unlistedCount + byKernel.unlistedCount,
+      };
+    });
+  }
+
+  dial(port: number): Promise<Socket> {
+    return this.namespace.withInside(DIALLER_LINGER_MS, (inside) => inside("dial", { port }) as Promise<Socket>);
+  }
+
+  close(): Promise<void> {
+    this.namespace.close();
+    return this.changes.take(() => this.filter("close", { sandbox: this.id }));
+  }
+}

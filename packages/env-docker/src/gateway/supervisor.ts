@@ -1,0 +1,119 @@
+// The gateway's first process, and its only privileged one. It ends with its stdin, and so with its owner.
+import { execFileSync, fork } from "node:child_process";
+import { constants, createServer, type IncomingHttpHeaders, type ServerHttp2Stream } from "node:http2";
+import { join } from "node:path";
+import { Duplex } from "node:stream";
+import { json } from "node:stream/consumers";
+import { openChannel } from "./channel.js";
+import { Namespace } from "./namespace.js";
+import {
+  type FilterCalls,
+  type GatewayCalls,
+  HTTP2_OPTIONS,
+  HTTP2_SESSION_WINDOW_BYTES,
+  type SupervisorCalls,
+  TUNNEL_PATH,
+} from "./protocol.js";
+import { rehearsal } from "./rules.js";
+import { Sandbox } from "./sandbox.js";
+
+/** Not `nobody`: the gateway sees the host's processes, and could signal those of a user that it shared with them. */
+const FILTER_USER_ID = 61_847;
+
+const sandboxes = new Map<string, Sandbox>();
+const tunnels = new Map<number | undefined, ServerHttp2Stream>();
+
+function sandboxNamed(id: string): Sandbox {
+  const sandbox = sandboxes.get(id);
+  if (!sandbox) throw new Error("the sandbox is closed");
+  return sandbox;
+}
+
+function fail(reason: string): never {
+  console.error(reason);
+  process.exit(1);
+}
+
+const filterProcess = fork(join(__dirname, "filter.cjs"), {
+  uid: FILTER_USER_ID,
+  gid: FILTER_USER_ID,
+  stdio: ["ignore", "ignore", "inherit", "ipc"],
+});
+filterProcess.once("exit", (code, signal) => fail(`its filter ended with ${signal ?? `code ${code}`}`));
+const filter = openChannel<FilterCalls>(filterProcess, {
+  admit: ({ sandbox, addresses }) => sandboxNamed(sandbox).admit(addresses),
+  destinationOf: ({ sandbox, family, sourcePort }) => sandboxNamed(sandbox).destinationOf(family, sourcePort),
+} satisfies SupervisorCalls);
+
+for (const program of ["nsenter", "nft"]) {
+  try {
+    execFileSync(program, ["--version"], { stdio: "ignore" });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") fail(`its image has no ${program}`);
+  }
+}
+
+const calls: GatewayCalls = {
+  async ping() {},
+  async rehearse() {
+    const own = new Namespace(process.pid);
+    await own.nft(["--check", "--file", "-"], rehearsal()).finally(() => own.close());
+  },
+  async open({ sandbox, pid }) {
+    await calls.close({ sandbox });
+    sandboxes.set(sandbox, new Sandbox(sandbox, pid, filter));
+  },
+  seal: ({ sandbox }) => sandboxNamed(sandbox).seal(),
+  apply: ({ sandbox, policy, surroundings }) => sandboxNamed(sandbox).apply(policy, surroundings),
+  collect: ({ sandbox }) => sandboxNamed(sandbox).collect(),
+  async close({ sandbox }) {
+    const closing = sandboxes.get(sandbox)?.close();
+    sandboxes.delete(sandbox);
+    await closing;
+  },
+  async hangUp({ streamId }) {
+    tunnels.get(streamId)?.destroy(new Error("hung up"));
+  },
+};
+
+async function tunnel(stream: ServerHttp2Stream, { sandbox, port }: IncomingHttpHeaders): Promise<void> {
+  const { id } = stream;
+  tunnels.set(
+    id,
+    stream.once("close", () => tunnels.delete(id)),
+  );
+  const socket = await sandboxNamed(`${sandbox}`).dial(Number(port));
+  if (stream.destroyed) return void socket.destroy();
+  socket.allowHalfOpen = true;
+  socket.on("error", (error) => stream.destroy(error));
+  stream.once("close", () => {
+    if (stream.rstCode !== constants.NGHTTP2_NO_ERROR) socket.destroy();
+  });
+  stream.respond();
+  socket.pipe(stream).pipe(socket);
+}
+
+async function answer(stream: ServerHttp2Stream, method: keyof GatewayCalls): Promise<void> {
+  const reply = await json(stream)
+    .then((request) => calls[method](request as never) as Promise<unknown>)
+    .then(
+      (result) => ({ result }),
+      (error: Error) => ({ error: error.message }),
+    );
+  stream.respond();
+  stream.end(JSON.stringify(reply));
+}
+
+createServer(HTTP2_OPTIONS)
+  .on("session", (session) => session.setLocalWindowSize(HTTP2_SESSION_WINDOW_BYTES))
+  .on("sessionError", (error) => fail(error.message))
+  .on("stream", (stream, headers) => {
+    // The other end learns of a stream's failure from its reset.
+    stream.on("error", () => {});
+    const path = headers[":path"] ?? "";
+    const work = path === TUNNEL_PATH ? tunnel(stream, headers) : answer(stream, path.slice(1) as keyof GatewayCalls);
+    work.catch((error: Error) => stream.destroy(error));
+  })
+  .emit("connection", Duplex.from({ readable: process.stdin, writable: process.stdout }));
+
+process.stdin.once("end", () => process.exit());

@@ -1,0 +1,59 @@
+import { once } from "node:events";
+import { constants } from "node:http2";
+import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
+import { type Endpoint, PaddockError } from "@paddock/core/provider";
+import { cut } from "../gateway/cut.js";
+import type { GatewayClient } from "./gateway-client.js";
+
+const LOOPBACK = "127.0.0.1";
+
+/** Listeners on this machine's loopback, each of which leads through the gateway to one port of a sandbox. */
+export class Endpoints {
+  private readonly servers: Server[] = [];
+  private readonly clients = new Set<Socket>();
+  private isClosed = false;
+
+  constructor(
+    private readonly sandbox: string,
+    private readonly findGateway: () => Promise<GatewayClient>,
+  ) {}
+
+  async open(port: number): Promise<Endpoint> {
+    await this.findGateway();
+    const server = createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
+      this.clients.add(client);
+      client.on("error", () => client.destroy()).once("close", () => this.clients.delete(client));
+      this.carry(client, port).catch(() => cut(client));
+    });
+    // The kernel picks the port as it binds, so no two can clash.
+    await once(server.listen(0, LOOPBACK), "listening");
+    // From here on it reports only a failed accept, which that client sees for itself.
+    this.servers.push(server.on("error", () => {}));
+    if (!this.isClosed) return { url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`, headers: {} };
+    this.close();
+    throw new PaddockError("session_closed", "The session is closed");
+  }
+
+  private async carry(client: Socket, port: number): Promise<void> {
+    const gateway = await this.findGateway();
+    if (client.destroyed) return;
+    const stream = gateway.tunnel(this.sandbox, port);
+    stream.on("error", () => cut(client));
+    stream.once("close", () => {
+      if (stream.rstCode !== constants.NGHTTP2_NO_ERROR) cut(client);
+    });
+    client.once("close", () => {
+      if (client.readableEnded && client.writableFinished) return;
+      stream.unpipe(client).resume();
+      // If the gateway has died, the tunnel has gone with it.
+      if (!stream.closed) gateway.call("hangUp", { streamId: stream.id ?? 0 }).catch(() => {});
+    });
+    client.pipe(stream).pipe(client);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    for (const server of this.servers.splice(0)) server.close();
+    for (const client of this.clients) cut(client);
+  }
+}

@@ -1,0 +1,106 @@
+import { randomBytes } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { messageOf, onAbort, ownerLabels, PaddockError, type ProgressEvent, raceAbort } from "@paddock/core/provider";
+import type Docker from "dockerode";
+import { type Engine, startOwned } from "../engine/index.js";
+import { HOST_NAME } from "../gateway/protocol.js";
+import { GatewayClient } from "./gateway-client.js";
+import { ensureGatewayImage } from "./gateway-image.js";
+import { type Lease, Leases, type Setup } from "./leases.js";
+import { acquireOwnNetwork, findNativeNetwork } from "./own-network.js";
+
+const CODE_FOLDER = "/paddock";
+
+/** Reads the gateway's files from the start of stdin, and not a byte more: the rest is HTTP/2. */
+const BOOTSTRAP = `const fs = require("node:fs");
+const code = Buffer.alloc(Number(process.argv[1]));
+for (let at = 0; at < code.length; ) at += fs.readSync(0, code, at, code.length - at) || process.exit();
+for (const [name, text] of JSON.parse(code)) fs.writeFileSync("${CODE_FOLDER}/" + name, text);
+process.execArgv = [];
+require("${CODE_FOLDER}/supervisor.cjs");`;
+
+export interface GatewayRequest {
+  /** A network of the user's, from which allowed names are resolved and reached. By default, Paddock's own. */
+  nativeNetwork: string | undefined;
+  startDeadlineMs: number;
+  reportProgress(event: ProgressEvent): void;
+}
+
+const byEngine = new WeakMap<Engine, Leases<GatewayClient>>();
+
+/** Podman writes a name for its host by itself, and older versions refuse this one. */
+export function hostNameSettings(engine: Engine): Docker.HostConfig {
+  return engine.product === "Docker" ? { ExtraHosts: [`${HOST_NAME}:host-gateway`] } : {};
+}
+
+async function readCode(): Promise<Buffer> {
+  const manifest = createRequire(import.meta.url).resolve("@paddock/env-docker/package.json");
+  const folder = join(dirname(manifest), "dist", "gateway");
+  const files = (await readdir(folder)).map(async (name) => [name, await readFile(join(folder, name), "utf8")]);
+  return Buffer.from(JSON.stringify(await Promise.all(files)));
+}
+
+function settingsOf(engine: Engine, image: string, network: string, codeBytes: number): Docker.ContainerCreateOptions {
+  return {
+    name: `paddock-gateway-${randomBytes(5).toString("hex")}`,
+    Image: image,
+    Entrypoint: ["node", "--eval", BOOTSTRAP, `${codeBytes}`],
+    Cmd: [],
+    User: "0:0",
+    Labels: ownerLabels(),
+    Healthcheck: { Test: ["NONE"] },
+    StopSignal: "SIGKILL",
+    HostConfig: {
+      NetworkMode: network,
+      ...hostNameSettings(engine),
+      // To find a sandbox's namespace (PTRACE), enter it (SYS_ADMIN), set its rules, and start the filter as a user.
+      PidMode: "host",
+      UsernsMode: "host",
+      CapDrop: ["ALL"],
+      CapAdd: ["SYS_PTRACE", "SYS_ADMIN", "NET_ADMIN", "SETUID", "SETGID", "KILL"],
+      SecurityOpt: ["no-new-privileges"],
+      ReadonlyRootfs: true,
+      Tmpfs: { [CODE_FOLDER]: "mode=755" },
+      Init: false,
+      // Its stdout carries the endpoints' traffic.
+      LogConfig: { Type: "none", Config: {} },
+    },
+  };
+}
+
+async function networkFor(engine: Engine, { nativeNetwork }: GatewayRequest, setup: Setup): Promise<string> {
+  if (nativeNetwork) return (await findNativeNetwork(engine, nativeNetwork)).name;
+  const lease = await acquireOwnNetwork(engine, true);
+  setup.onRelease(lease.release);
+  return (await lease.ready).name;
+}
+
+async function startGateway(engine: Engine, request: GatewayRequest, setup: Setup): Promise<GatewayClient> {
+  const { signal, onRelease, retire } = setup;
+  const image = await ensureGatewayImage(engine, { signal, reportProgress: request.reportProgress });
+  const network = await networkFor(engine, request, setup);
+  const code = await readCode();
+  try {
+    const owned = await startOwned(engine, settingsOf(engine, image, network, code.length), signal, onRelease);
+    onRelease(owned.remove);
+    owned.streams.stdin.write(code);
+    const client = new GatewayClient(owned.streams);
+    onAbort(client.signal, retire);
+    await raceAbort(client.call("ping", {}, request.startDeadlineMs), signal);
+    return client;
+  } catch (cause) {
+    const needs = "It needs an image with node, nft and nsenter, and an engine that grants --pid=host and SYS_ADMIN";
+    throw new PaddockError("open_failed", `The network gateway did not start: ${messageOf(cause)}. ${needs}`, {
+      cause,
+    });
+  }
+}
+
+/** One gateway serves all the sandboxes that this process has on a network. */
+export function acquireGateway(engine: Engine, request: GatewayRequest): Lease<GatewayClient> {
+  const leases = byEngine.get(engine) ?? new Leases<GatewayClient>();
+  byEngine.set(engine, leases);
+  return leases.acquire(request.nativeNetwork ?? "", (setup) => startGateway(engine, request, setup));
+}

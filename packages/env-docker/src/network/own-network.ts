@@ -1,0 +1,106 @@
+import { randomBytes } from "node:crypto";
+import { ownerLabels, PaddockError } from "@paddock/core/provider";
+import type Docker from "dockerode";
+import { claimGuard, type Engine, engineCall, engineError, statusOf, unlessMissing } from "../engine/index.js";
+import type { Surroundings } from "../gateway/protocol.js";
+import { type Lease, Leases, type Setup } from "./leases.js";
+
+const MTU_OPTION = "com.docker.network.driver.mtu";
+
+export interface SandboxNetwork {
+  name: string;
+  surroundings: Surroundings;
+}
+
+interface EngineNetworks {
+  leases: Leases<SandboxNetwork>;
+  /** Where the engine's owner sets the MTU and turns IPv6 on. */
+  defaultBridge?: Docker.NetworkInspectInfo | undefined;
+}
+
+const byEngine = new WeakMap<Engine, EngineNetworks>();
+
+function inspectNetwork(engine: Engine, name: string): Promise<Docker.NetworkInspectInfo | undefined> {
+  return engineCall(`look up the network ${name}`, unlessMissing(engine.docker.getNetwork(name).inspect()));
+}
+
+/** Where none is stated, the engine takes a subnet's first address. */
+function hostAddressesOn(network: Docker.NetworkInspectInfo | undefined): string[] {
+  const ranges = network?.IPAM?.Config ?? [];
+  return ranges.flatMap(({ Gateway, Subnet }) => (Gateway ?? Subnet?.replace(/0?\/\d+$/, "1"))?.split("/", 1) ?? []);
+}
+
+async function removeNetwork(network: Docker.Network): Promise<void> {
+  try {
+    await unlessMissing(network.remove());
+  } catch (error) {
+    // A sandbox that was kept, or that could not be removed, is still on it. `gc` takes it after the sandbox.
+    const attached = await network.inspect().then(
+      ({ Containers }) => Object.keys(Containers ?? {}).length,
+      () => 0,
+    );
+    if (attached === 0) throw engineError(error, "remove Paddock's network");
+  }
+}
+
+async function createNetwork(
+  engine: Engine,
+  defaultBridge: Docker.NetworkInspectInfo | undefined,
+  hasIpv6: boolean,
+  { onRelease }: Setup,
+): Promise<SandboxNetwork> {
+  const id = randomBytes(5).toString("hex");
+  const name = `paddock-${id}`;
+  const mtu = defaultBridge?.Options?.[MTU_OPTION];
+  const isolation: Record<string, string> =
+    engine.product === "Podman" ? { isolate: "true" } : { "com.docker.network.bridge.enable_icc": "false" };
+  const prefix = `fd${id.slice(0, 2)}:${id.slice(2, 6)}:${id.slice(6)}::`;
+  const ipv6 = { EnableIPv6: true, IPAM: { Config: [{ Subnet: `${prefix}/64`, Gateway: `${prefix}1` }] } };
+  const claim = await claimGuard(engine);
+  const network = await engine.docker
+    .createNetwork({
+      Name: name,
+      Driver: "bridge",
+      Options: { ...isolation, ...(mtu && { [MTU_OPTION]: mtu }) },
+      Labels: { ...ownerLabels(), ...claim.labels },
+      ...(hasIpv6 && ipv6),
+    })
+    .catch((error: unknown) => {
+      // With no answer the network may exist, so the guard keeps the claim.
+      if (statusOf(error) !== undefined) claim.release();
+      const { code, message } = engineError(error, "create a network for its sandboxes", "open_failed");
+      const wayOut = /pool/.test(message) ? '. Remove unused ones with "paddock gc" or "docker network prune"' : "";
+      throw new PaddockError(code, `${message}${wayOut}`, { cause: error });
+    });
+  claim.created();
+  onRelease(() => removeNetwork(network).then(claim.release));
+  const created = await engineCall("look up its network", network.inspect());
+  const peerRanges = (created.IPAM?.Config ?? []).flatMap(({ Subnet }) => Subnet ?? []);
+  return { name, surroundings: { peerRanges, hostAddresses: [created, defaultBridge].flatMap(hostAddressesOn) } };
+}
+
+/**
+ * One network for all the sandboxes of this process, since an engine has subnets for only about 30. The engine keeps
+ * them apart on IPv4 alone, so IPv6 is only for those that have the gateway's rules from their start.
+ */
+export async function acquireOwnNetwork(engine: Engine, wantsIpv6: boolean): Promise<Lease<SandboxNetwork>> {
+  const networks = byEngine.get(engine) ?? { leases: new Leases<SandboxNetwork>() };
+  byEngine.set(engine, networks);
+  networks.defaultBridge ??= await inspectNetwork(engine, "bridge");
+  const { leases, defaultBridge } = networks;
+  const hasIpv6 = wantsIpv6 && defaultBridge?.EnableIPv6 === true;
+  return leases.acquire(`${hasIpv6}`, (setup) => createNetwork(engine, defaultBridge, hasIpv6, setup));
+}
+
+/** A network of the user's. What else is on it is theirs to allow. */
+export async function findNativeNetwork(engine: Engine, name: string): Promise<SandboxNetwork> {
+  const network = await inspectNetwork(engine, encodeURIComponent(name));
+  if (!network) {
+    throw new PaddockError("invalid_spec", `network: the engine has no "${name}". Choose one of "docker network ls"`);
+  }
+  // Given by its id, it would slip past the checks that go by these two names.
+  if (["host", "null"].includes(network.Driver)) {
+    throw new PaddockError("invalid_spec", `network: write "${network.Name}" instead of "${name}"`);
+  }
+  return { name: network.Name, surroundings: { peerRanges: [], hostAddresses: hostAddressesOn(network) } };
+}
