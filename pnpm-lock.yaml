@@ -26,6 +26,9 @@ importers:
       '@paddock/env-host-process':
         specifier: workspace:*
         version: link:packages/env-host-process
+      '@paddock/env-modal':
+        specifier: workspace:*
+        version: link:packages/env-modal
       '@paddock/runner':
         specifier: workspace:*
         version: link:packages/runner
@@ -75,6 +78,9 @@ importers:
 
   packages/core:
     dependencies:
+      '@balena/dockerignore':
+        specifier: ^1.0.2
+        version: 1.0.2
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -125,6 +131,9 @@ importers:
       dockerode:
         specifier: ^5.0.1
         version: 5.0.1
+      protobufjs:
+        specifier: ^7.6.6
+        version: 7.6.6
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
@@ -165,13 +174,31 @@ importers:
 
   packages/env-modal:
     dependencies:
+      dockerfile-ast:
+        specifier: ^0.7.1
+        version: 0.7.1
       modal:
         specifier: 0.11.2
         version: 0.11.2
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
     devDependencies:
       '@paddock/core':
         specifier: workspace:^
         version: link:../core
+      '@paddock/lab':
+        specifier: workspace:^
+        version: link:../../tooling/lab
+      '@paddock/runner':
+        specifier: workspace:^
+        version: link:../runner
+      '@paddock/stand-in-kit':
+        specifier: workspace:^
+        version: link:../../tooling/stand-in-kit
+      '@paddock/stand-in-modal':
+        specifier: workspace:^
+        version: link:../../tooling/stand-in-modal
 
   packages/runner:
     dependencies:
@@ -230,6 +257,24 @@ importers:
       '@paddock/lab':
         specifier: workspace:^
         version: link:../lab
+
+  tooling/stand-in-modal:
+    dependencies:
+      '@grpc/proto-loader':
+        specifier: ^0.8.1
+        version: 0.8.1
+      '@paddock/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@paddock/lab':
+        specifier: workspace:^
+        version: link:../lab
+      '@paddock/stand-in-kit':
+        specifier: workspace:^
+        version: link:../stand-in-kit
+      nice-grpc:
+        specifier: ^2.2.0
+        version: 2.2.0
 
 packages:
 

@@ -9,7 +9,7 @@ export function checkDockerSpec(spec: DockerSpec): void {
   if (docker_host && docker_context) {
     throw new PaddockError("invalid_spec", "docker_host and docker_context each name an engine. Keep one");
   }
-  if (setup.image) parseImageReference(setup.image);
+  for (const source of [setup.image, setup.snapshot]) if (source) parseImageReference(source);
   checkLimits(spec);
   checkNetwork(spec);
 }

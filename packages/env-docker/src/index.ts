@@ -22,6 +22,7 @@ export default defineProvider({
     pty: true,
     usage: true,
     keep: true,
+    snapshots: true,
     endsWithOwner: true,
     ...networkCapabilities,
   },

@@ -1,5 +1,6 @@
 import { type Inventory, LABELS, PaddockError, type ProviderResource } from "@paddock/core/provider";
 import { connectEngine, type Engine, engineCall, removeContainer, statusOf, unlessMissing } from "./engine/index.js";
+import { listSnapshots, removeSnapshot } from "./image/snapshot-store.js";
 import type { dockerOptions } from "./options.js";
 
 const BUILT_IMAGE = /^(?:localhost\/|docker\.io\/library\/)?paddock-[a-z]+:[0-9a-f]{24}$/;
@@ -7,9 +8,10 @@ const BUILT_IMAGE = /^(?:localhost\/|docker\.io\/library\/)?paddock-[a-z]+:[0-9a
 /** Labels are inherited from an image, so `managed` alone would also match what a user has made from one of ours. */
 async function listResources({ docker }: Engine): Promise<ProviderResource[]> {
   const filters = { label: [LABELS.managed] };
-  const [containers, networks, images] = await Promise.all([
+  const [containers, networks, snapshots, images] = await Promise.all([
     docker.listContainers({ all: true, filters }),
     docker.listNetworks({ filters }),
+    listSnapshots(docker, LABELS.managed),
     docker.listImages({ filters }),
   ]);
   const builtImages = images.flatMap(({ RepoTags }) => RepoTags ?? []).filter((name) => BUILT_IMAGE.test(name));
@@ -18,6 +20,7 @@ async function listResources({ docker }: Engine): Promise<ProviderResource[]> {
       .filter(({ Labels }) => Labels[LABELS.owner])
       .map(({ Id, Names, Labels }) => ({ kind: "container", id: Id, name: Names[0]?.slice(1) ?? Id, labels: Labels })),
     ...networks.map(({ Id, Name, Labels }) => ({ kind: "network", id: Id, name: Name, labels: Labels ?? {} })),
+    ...snapshots,
     ...[...new Set(builtImages)].map((name) => ({
       kind: "image",
       id: name,
@@ -43,6 +46,7 @@ export const inventory: Inventory<typeof dockerOptions> = {
     const engine = await connectEngine(params);
     const { kind, id, name } = resource;
     if (kind === "image" || kind === "network") return engineCall(`remove ${name}`, removeUnlessUsed(engine, resource));
+    if (kind === "snapshot") return engineCall(`remove ${name}`, removeSnapshot(engine.docker, resource));
     if (kind !== "container") throw new PaddockError("invalid_spec", `docker makes no ${JSON.stringify(kind)}`);
     await removeContainer(engine, id);
     return true;

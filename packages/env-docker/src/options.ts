@@ -98,7 +98,7 @@ export const refusedDockerOptions = {
   use_sudo_docker: "it talks to the engine's socket and runs no docker CLI. Give your user access to the socket",
   privileged: "a privileged container is no sandbox. Name what it needs in cap_add and devices",
   default_workspace_root: "a session has one default folder. Use setup.workdir",
-  snapshot: "it starts from an image. Use setup.image",
+  snapshot: "snapshots have a shared field. Use setup.snapshot",
   named_image: "it starts from an image. Use setup.image",
   env: "variables have one entry point for every provider. Use env_variables",
   volumes: "volumes are mounts. Use mounts",

@@ -6,10 +6,12 @@ import { LABELS } from "@paddock/core/provider";
 import { createClient } from "./engine/client.js";
 import type { GuardState, SweepOrders } from "./engine/guard.js";
 
+import { listSnapshots, removeSnapshot } from "./image/snapshot-store.js";
+
 const ROUND_INTERVAL_MS = 500;
 /** How long a create that the owner had sent is waited for. */
-const LATE_CREATE_MS = 30_000;
-const GIVE_UP_MS = 120_000;
+const LATE_CREATE_MS = 20_000;
+const GIVE_UP_MS = 60_000;
 
 const { address, apiVersion, label } = (await json(process.stdin)) as SweepOrders;
 const { docker } = createClient(address, apiVersion);
@@ -18,10 +20,12 @@ const filters = { label: [label] };
 /** Whether nothing was left. */
 async function sweep(): Promise<boolean> {
   const containers = await docker.listContainers({ all: true, filters });
-  const unwanted = containers.filter(({ Labels, State }) => !(LABELS.kept in Labels && State === "running"));
+  const unwanted = containers.filter(({ Labels, State }) => !(Labels[LABELS.kept] && State === "running"));
   await Promise.allSettled(unwanted.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true })));
   const networks = await docker.listNetworks({ filters });
   await Promise.allSettled(networks.map(({ Id }) => docker.getNetwork(Id).remove()));
+  // A snapshot that a fork of another process still uses loses its name, and goes when that fork does.
+  for (const snapshot of await listSnapshots(docker, label)) await removeSnapshot(docker, snapshot);
   const isNetworkNeeded = unwanted.length < containers.length;
   return unwanted.length === 0 && (networks.length === 0 || isNetworkNeeded);
 }

@@ -3,12 +3,13 @@ import { Readable } from "node:stream";
 import { isPaddockError, LABELS, PaddockError } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { pack } from "tar-stream";
+import { buildLogLines } from "./build-log.js";
 import { createClient } from "./client.js";
 import { readDockerfile, refuseUnreadSyntax } from "./dockerfile.js";
 import type { Engine } from "./engine.js";
 import { engineError } from "./errors.js";
 import { ensureImage, type Image, type ImageOptions, inspectImage } from "./images.js";
-import { failureIn, type ProgressMessage, readProgress } from "./progress.js";
+import { failureIn, readProgress } from "./progress.js";
 import { SharedWork, type WorkContext } from "./shared-work.js";
 
 const QUOTED_LOG_LINES = 20;
@@ -25,6 +26,8 @@ export interface BuildSource {
   /** Equal for equal content. */
   digest: string;
   openArchive(): Readable;
+  usesClassicBuilder?: boolean;
+  warning?: string | undefined;
 }
 
 export interface BuiltImage {
@@ -34,31 +37,19 @@ export interface BuiltImage {
 
 const builds = new SharedWork<Image>();
 
-/** dockerode decodes BuildKit's messages, but keeps all that it has read, so it gets one at a time. */
-function linesOf(docker: Docker, message: ProgressMessage): Promise<string[]> {
-  type Follow = (input: Readable, done: (error: Error | null, events: ProgressMessage[]) => void) => void;
-  const { followProgress } = docker as unknown as { followProgress: Follow };
-  return new Promise((resolve, reject) => {
-    followProgress(Readable.from([`${JSON.stringify(message)}\n`]), (error, events) => {
-      if (error) reject(error);
-      else resolve(events.flatMap(({ stream = "" }) => stream.split(/[\r\n]+/)).filter((line) => line.trim()));
-    });
-  });
-}
-
 async function runBuild(engine: Engine, source: BuildSource, options: Docker.ImageBuildOptions, work: WorkContext) {
   // A client of its own, because nothing else ends BuildKit's session after a failure.
   const { docker, disconnect } = createClient(engine.address, engine.apiVersion);
   const archive = source.openArchive();
   const log: string[] = [];
   try {
-    const builder = engine.product === "Docker" ? ({ version: "2" } as const) : {};
+    const builder = engine.product === "Docker" && !source.usesClassicBuilder ? ({ version: "2" } as const) : {};
     const answer = await docker.buildImage(archive, { ...options, ...builder, abortSignal: work.signal });
     for await (const message of readProgress(answer)) {
       const failure = failureIn(message);
       if (failure)
         throw new PaddockError("build_failed", [`${source.name} failed to build: ${failure}`, ...log].join("\n"));
-      for (const line of await linesOf(docker, message)) {
+      for (const line of buildLogLines(message)) {
         const text = line.slice(0, MAX_LINE_LENGTH);
         if (text === log.at(-1)) continue;
         if (log.push(text) > QUOTED_LOG_LINES) log.shift();
@@ -91,6 +82,7 @@ export async function buildImage(engine: Engine, source: BuildSource, options: I
   const image = await builds.join(`${engine.address.host} ${reference}`, options, async (work) => {
     const existing = await inspectImage(engine, reference);
     if (existing) return existing;
+    if (source.warning) work.reportProgress({ kind: "warning", message: source.warning });
     const labels = { [LABELS.managed]: "true" };
     const settings = { t: reference, dockerfile: source.dockerfilePath, labels, forcerm: true };
     await runBuild(engine, source, { ...settings, ...(platform && { platform }) }, work);

@@ -11,7 +11,7 @@ export interface CreatedContainer {
   warnings: string[];
 }
 
-function dial<T>(engine: Engine, request: Parameters<Docker["modem"]["dial"]>[0]): Promise<T> {
+export function dial<T>(engine: Engine, request: Parameters<Docker["modem"]["dial"]>[0]): Promise<T> {
   return new Promise((resolve, reject) => {
     engine.docker.modem.dial(request, (error, answer) => (error ? reject(error) : resolve(answer as T)));
   });

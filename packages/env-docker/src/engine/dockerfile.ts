@@ -4,11 +4,18 @@ import { apiMinorOf, type Engine } from "./engine.js";
 /** Docker 23, whose BuildKit is the first to read here-documents by itself. */
 const HERE_DOCUMENT_API_MINOR = 42;
 
+const CLASSIC_FLAGS = ["from", "chown", "interval", "timeout", "start-period", "retries"];
+const BUILDKIT_ARGUMENT = /\b(?:TARGET|BUILD)(?:PLATFORM|OS|ARCH|VARIANT)\b/;
+const WHOLE_CONTEXT = /^[./]*(?:[./]|\*|\$.*)$/;
+
 export interface DockerfileFacts {
   /** The images that it reads, where their names can be told without building. */
   images: { reference: string; platform: string | undefined; isFrontend?: boolean }[];
   /** Counted from 1. */
   hereDocumentLine: number | undefined;
+  needsBuildKit: boolean;
+  /** Whether a COPY or ADD may take every file at the top of the context. */
+  copiesWholeContext: boolean;
 }
 
 export async function readDockerfile(text: string): Promise<DockerfileFacts> {
@@ -22,7 +29,12 @@ export async function readDockerfile(text: string): Promise<DockerfileFacts> {
     word.replace(/\$\{(\w+)\}|\$(\w+)/g, (whole, braced, bare) => defaults.get(braced ?? bare) ?? whole);
   const stages = new Set(["scratch", ...file.getFROMs().map((from) => from.getBuildStage()?.toLowerCase())]);
   const earlierStages = new Set<string | undefined>(["scratch"]);
-  const facts: DockerfileFacts = { images: [], hereDocumentLine: undefined };
+  const facts: DockerfileFacts = {
+    images: [],
+    hereDocumentLine: undefined,
+    needsBuildKit: BUILDKIT_ARGUMENT.test(text),
+    copiesWholeContext: false,
+  };
 
   const frontend = file.getDirectives().find((directive) => directive.getName().toLowerCase() === "syntax");
   if (frontend) facts.images.push({ reference: frontend.getValue(), platform: undefined, isFrontend: true });
@@ -39,7 +51,13 @@ export async function readDockerfile(text: string): Promise<DockerfileFacts> {
     if (hasHereDocument(instruction.getKeyword(), instruction.getArgumentsContent() ?? "")) {
       facts.hereDocumentLine ??= instruction.getRange().start.line + 1;
     }
+    facts.needsBuildKit ||= flags.some((it) => !CLASSIC_FLAGS.includes(it.getName()));
+    if (["COPY", "ADD"].includes(instruction.getKeyword()) && !flag("from")) {
+      const sources = instruction.getArguments().slice(0, -1);
+      facts.copiesWholeContext ||= sources.some((word) => WHOLE_CONTEXT.test(word.getValue().replace(/[[",]/g, "")));
+    }
   }
+  facts.needsBuildKit ||= frontend !== undefined || facts.hereDocumentLine !== undefined;
   return facts;
 }
 

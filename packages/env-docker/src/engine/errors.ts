@@ -20,7 +20,9 @@ export function engineError(error: unknown, action: string, code: ErrorCode = "p
   if (isPaddockError(error)) return error;
   const status = statusOf(error);
   const message = `Docker could not ${action}: ${engineMessage(error)}`;
-  if (status === undefined) return new PaddockError("provider_unavailable", message, { cause: error });
+  if (status === undefined) {
+    return new PaddockError("provider_unavailable", `${message}. Check that the engine is running`, { cause: error });
+  }
   return new PaddockError(status === 429 ? "rate_limited" : code, message, { cause: error });
 }
 

@@ -78,7 +78,11 @@ async function pull(
   }
   const image = await inspectImage(engine, reference);
   if (!image) throw pullError(reference, "it ended early", login);
-  return image;
+  // containerd's store holds several platforms under one name and describes only one. There the create checks it.
+  const holdsSeveral = (await engine.info()).DriverStatus?.some(([key]) => key === "driver-type");
+  if (holdsSeveral || isForPlatform(image, platform)) return image;
+  const fault = `The image ${reference} exists for linux/${image.Architecture}, and not for ${platform}`;
+  throw new PaddockError("image_not_found", `${fault}. Change platform, or the image`);
 }
 
 /** The local image, pulled first if it is missing. Sessions that wait for the same pull share it. */

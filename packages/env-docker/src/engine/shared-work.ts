@@ -22,8 +22,7 @@ export class SharedWork<T> {
       const waiters = new Set<Waiter>([waiter]);
       const abort = new AbortController();
       const broadcast = (event: ProgressEvent): void => {
-        // Sessions of one run often share a listener, which needs each line once.
-        for (const report of new Set([...waiters].map((each) => each.reportProgress))) report?.(event);
+        for (const each of waiters) each.reportProgress?.(event);
       };
       job = { waiters, abort, result: work({ signal: abort.signal, reportProgress: broadcast }) };
       this.running.set(key, job);

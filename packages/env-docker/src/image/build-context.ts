@@ -9,10 +9,12 @@ import { PaddockError, toPaddockError } from "@paddock/core/provider";
 import { type Header, type Pack, pack } from "tar-stream";
 import type { BuildSource } from "../engine/build.js";
 import { readIfPresent } from "../engine/cli-config.js";
+import { readDockerfile } from "../engine/dockerfile.js";
 import { SharedWork } from "../engine/index.js";
 
 /** Where a Dockerfile travels that is outside the context or ignored. */
 const SPARE_DOCKERFILE_PATH = ".paddock.Dockerfile";
+const IGNORE_FILE = ".dockerignore";
 
 interface Entry {
   header: Partial<Header> & { name: string };
@@ -31,9 +33,12 @@ function withoutByteOrderMark(text: string): string {
   return text.replace(/^\uFEFF/, "");
 }
 
+function inMemory(name: string, bytes: Buffer): Entry {
+  return { header: { name, type: "file", size: bytes.length }, read: () => [bytes] };
+}
+
 async function readRules(dockerfile: string, folder: string): Promise<Rules> {
-  const text =
-    (await readIfPresent(`${dockerfile}.dockerignore`)) ?? (await readIfPresent(join(folder, ".dockerignore")));
+  const text = (await readIfPresent(`${dockerfile}.dockerignore`)) ?? (await readIfPresent(join(folder, IGNORE_FILE)));
   const lines = withoutByteOrderMark(text ?? "").split(/\r?\n/);
   const matcher = dockerignore.default({ ignorecase: false }).add(lines);
   return { ignores: (path) => matcher.ignores(path), hasExceptions: lines.some((line) => line.trim().startsWith("!")) };
@@ -84,9 +89,21 @@ async function read(dockerfile: string, folder: string, signal: AbortSignal): Pr
   const ownPath = relative(folder, dockerfile);
   const isInContext = !ownPath.startsWith("../") && !rules.ignores(ownPath) && (await lstat(dockerfile)).isFile();
   const dockerfilePath = isInContext ? ownPath : SPARE_DOCKERFILE_PATH;
+  const text = withoutByteOrderMark(bytes.toString());
+  const { copiesWholeContext, needsBuildKit } = await readDockerfile(text);
+  // BuildKit takes an uploaded archive whole. The classic builder drops a Dockerfile that .dockerignore names.
+  const isExposed = !isInContext && copiesWholeContext;
+  const usesClassicBuilder = isExposed && !needsBuildKit;
+  const warning =
+    isExposed && needsBuildKit
+      ? `${dockerfile} copies its whole context, and so itself as ${dockerfilePath}`
+      : undefined;
   const entries = async function* (): AsyncGenerator<Entry> {
-    yield* walk(folder, rules);
-    if (!isInContext) yield { header: { name: dockerfilePath, type: "file", size: bytes.length }, read: () => [bytes] };
+    for await (const entry of walk(folder, rules)) {
+      if (!usesClassicBuilder || entry.header.name !== IGNORE_FILE) yield entry;
+    }
+    if (usesClassicBuilder) yield inMemory(IGNORE_FILE, Buffer.from(`${IGNORE_FILE}\n${dockerfilePath}\n`));
+    if (!isInContext) yield inMemory(dockerfilePath, bytes);
   };
   const digest = await digestOf(entries(), signal);
 
@@ -103,9 +120,8 @@ async function read(dockerfile: string, folder: string, signal: AbortSignal): Pr
     write().catch((error: unknown) => output.destroy(toPaddockError(error, "build_failed", `Cannot read ${folder}`)));
     return output;
   };
-  const text = withoutByteOrderMark(bytes.toString());
   const source = { repository: "paddock-build", name: dockerfile, dockerfile: text, dockerfilePath, openArchive };
-  return { ...source, digest: `${dockerfilePath} ${digest}` };
+  return { ...source, usesClassicBuilder, warning, digest: `${dockerfilePath} ${digest}` };
 }
 
 export function readBuildSource(dockerfile: string, folder: string, signal?: AbortSignal): Promise<BuildSource> {

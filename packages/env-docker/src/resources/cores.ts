@@ -52,12 +52,3 @@ export function corePlannerOf(engine: Engine, coreCount: number): CorePlanner {
   planners.set(engine, planner);
   return planner;
 }
-
-const THREAD_VARIABLES = [
-  ...["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS", "GOMAXPROCS"],
-  ...["PYTHON_CPU_COUNT", "PYTEST_XDIST_AUTO_NUM_WORKERS", "CARGO_BUILD_JOBS", "CMAKE_BUILD_PARALLEL_LEVEL"],
-];
-
-export function threadVariables(count: number): Record<string, string> {
-  return Object.fromEntries(THREAD_VARIABLES.map((name) => [name, String(count)]));
-}

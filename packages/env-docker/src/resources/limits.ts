@@ -1,8 +1,8 @@
-import { type CreateContext, PaddockError, type Resources, sizeSchema } from "@paddock/core/provider";
+import { type CreateContext, PaddockError, type Resources, sizeSchema, threadVariables } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import type { Engine, EngineInfo } from "../engine/index.js";
 import type { DockerSpec } from "../options.js";
-import { type CorePlanner, corePlannerOf, threadVariables } from "./cores.js";
+import { type CorePlanner, corePlannerOf } from "./cores.js";
 import { giveUpStorageLimit, isStorageRefusal, mayLimitStorage } from "./storage.js";
 
 export const DEFAULT_PIDS_LIMIT = 4096;
@@ -80,7 +80,7 @@ export class Limits {
   /** Variables cannot follow a resize, so they take the run phase's count. */
   get variables(): Record<string, string> {
     const { cpu } = this.spec.phases.run.resources;
-    return cpu && !this.cores ? threadVariables(Math.min(Math.ceil(cpu), this.info.NCPU)) : {};
+    return cpu && !this.cores ? threadVariables(Math.min(cpu, this.info.NCPU)) : {};
   }
 
   forCreate(): Docker.HostConfig {

@@ -16,6 +16,7 @@ export interface ContainerPlan {
   params: DockerParams;
   name: string;
   image: string;
+  env: Record<string, string>;
 
   limits: Limits;
   mounts: PlannedMount[];
@@ -31,7 +32,9 @@ function settingsOf(plan: ContainerPlan, labels: Record<string, string>): Docker
     Entrypoint: FIRST_PROCESS,
     Cmd: [],
     User: params.user?.toString(),
-    Env: toEnvList({ ...limits.variables, ...params.env_variables }),
+    // Each process is given the variables, which keeps them out of `docker inspect` and of snapshots. Whoever enters a
+    // kept sandbox needs them too.
+    Env: params.keep ? toEnvList(plan.env) : [],
     Labels: { ...params.labels, ...labels },
     // The engine would run the image's own check on its own schedule, also before the first policy.
     Healthcheck: { Test: ["NONE"] },

@@ -40,7 +40,7 @@ function keptCommands({ address }: Engine, name: string, workdir: string): Sandb
 export async function createSandbox(spec: DockerSpec, context: CreateContext): Promise<SandboxDriver> {
   const { params } = spec;
   const { signal } = context;
-  if (!params.setup.image && !params.setup.dockerfile) {
+  if (!params.setup.image && !params.setup.dockerfile && !params.setup.snapshot) {
     const example = '{"setup": {"image": "python:3.13-slim"}}';
     throw new PaddockError("invalid_spec", `docker needs setup.image or setup.dockerfile, as in ${example}`);
   }
@@ -53,7 +53,8 @@ export async function createSandbox(spec: DockerSpec, context: CreateContext): P
 
   const name = params.name || context.id;
   const workdir = params.setup.workdir ?? (image.Config.WorkingDir || "/");
-  const plan = { params, name, image: reference, limits, mounts, network };
+  const env = { ...limits.variables, ...params.env_variables };
+  const plan = { params, env, name, image: reference, limits, mounts, network };
   const owned = await startContainer(engine, plan, context);
   context.onFailure(owned.remove);
   checkWarnings(owned.warnings, context);
@@ -70,8 +71,8 @@ export async function createSandbox(spec: DockerSpec, context: CreateContext): P
   if (!hasWorkdir) await raceAbort(makeWorkdir(engine, id, workdir), signal);
   await raceAbort(Promise.all(mounts.map((mount) => verifyMount(engine, id, mount))), signal);
   const startup = planStartup(params, image, workdir);
-  const releaseStartup = startup && (await runStartup(engine, id, startup, context));
+  const releaseStartup = startup && (await runStartup(engine, id, { ...startup, env }, context));
 
   const kept = params.keep ? keptCommands(engine, name, workdir) : undefined;
-  return new DockerDriver({ engine, owned, network, limits, workdir, kept, releaseStartup, context });
+  return new DockerDriver({ engine, image, env, owned, network, limits, workdir, kept, releaseStartup, context });
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type CreateContext,
   type DriverProcess,
+  type DriverSnapshot,
   type DriverTerminal,
   type Endpoint,
   type KeptSandbox,
@@ -10,11 +11,15 @@ import {
   PaddockError,
   type Resources,
   type SandboxDriver,
+  type SnapshotContext,
   type StartOptions,
+  settlesWithin,
   type TerminalSize,
   type Usage,
 } from "@paddock/core/provider";
-import { type Engine, engineCall, type OwnedContainer, startExec, statusOf } from "../engine/index.js";
+import { type Engine, engineCall, type Image, type OwnedContainer, startExec, statusOf } from "../engine/index.js";
+import { takeSnapshot } from "../image/snapshot.js";
+import { isSnapshot, pruneSnapshot } from "../image/snapshot-store.js";
 import type { PreparedNetwork } from "../network/index.js";
 import type { Limits } from "../resources/limits.js";
 import { readUsage } from "../resources/usage.js";
@@ -23,8 +28,14 @@ import { startTerminal } from "./terminal.js";
 
 const LOST = "Its container was stopped or removed from outside, or the engine went away";
 
+const SWITCH_GRACE_MS = 5_000;
+/** A command may have removed the working folder, and the engine would then start no more processes there. */
+const START_FOLDER = "/";
+
 export interface DriverParts {
   engine: Engine;
+  image: Image;
+  env: Record<string, string>;
   owned: OwnedContainer;
   network: PreparedNetwork;
   limits: Limits;
@@ -39,8 +50,11 @@ export class DockerDriver implements SandboxDriver {
   readonly kept: KeptSandbox | undefined;
   private readonly containerId: string;
   private resources: Resources;
+  /** The engine refuses calls while a snapshot pauses the container, so each waits for the other. */
+  private pause: Promise<unknown> | undefined;
+  private readonly calls = new Set<Promise<unknown>>();
+  private policySwitch: Promise<unknown> | undefined;
   private isEnding = false;
-  private isLost = false;
 
   constructor(private readonly parts: DriverParts) {
     this.workdir = parts.workdir;
@@ -50,19 +64,32 @@ export class DockerDriver implements SandboxDriver {
     // The connection to PID 1 closes with the container or the engine, so nothing has to be polled.
     const { stdout } = parts.owned.streams;
     if (stdout.closed) throw new PaddockError("session_lost", LOST);
-    stdout.once("close", () => this.markLost());
+    stdout.once("close", () => {
+      // A switch that fails stops the container, and its own error is the one that tells why.
+      settlesWithin(this.policySwitch ?? Promise.resolve(), SWITCH_GRACE_MS).then(() =>
+        setImmediate(() => this.markLost()),
+      );
+    });
   }
 
-  // Processes start in `/`: a command may have removed the working folder, and the engine would then start no more.
   start(argv: readonly string[], { user }: StartOptions): Promise<DriverProcess> {
-    return this.unlessLost(startExec(this.parts.engine, this.containerId, argv, { user, workdir: "/" }));
+    const { engine, env } = this.parts;
+    return this.unlessLost(() => startExec(engine, this.containerId, argv, { user, env, workdir: START_FOLDER }));
   }
 
   startTerminal(
     argv: readonly string[],
     options: StartOptions & { size: TerminalSize; env: Record<string, string> },
   ): Promise<DriverTerminal> {
-    return this.unlessLost(startTerminal(this.parts.engine, this.containerId, argv, { ...options, workdir: "/" }));
+    const settings = { ...options, env: { ...this.parts.env, ...options.env }, workdir: START_FOLDER };
+    return this.unlessLost(() => startTerminal(this.parts.engine, this.containerId, argv, settings));
+  }
+
+  snapshot(context: SnapshotContext): Promise<DriverSnapshot> {
+    const { engine, owned, image } = this.parts;
+    const taking = this.unlessLost(() => takeSnapshot(engine, owned.container, image, context), [...this.calls]);
+    this.pause = Promise.allSettled([taking]);
+    return taking;
   }
 
   async setResources(resources: Resources): Promise<void> {
@@ -70,7 +97,7 @@ export class DockerDriver implements SandboxDriver {
     const { owned, limits, context } = this.parts;
     const updating = (): Promise<{ Warnings?: string[] | null }> =>
       engineCall("change the limits", owned.container.update(limits.forUpdate(resources)));
-    const { Warnings } = await this.unlessLost(
+    const { Warnings } = await this.unlessLost(() =>
       updating().catch((error: unknown) => {
         if (limits.learnFromRefusal(messageOf(error))) return updating();
         throw error;
@@ -81,11 +108,13 @@ export class DockerDriver implements SandboxDriver {
   }
 
   usage(): Promise<Usage> {
-    return this.unlessLost(readUsage(this.parts.engine, this.containerId));
+    return this.unlessLost(() => readUsage(this.parts.engine, this.containerId));
   }
 
   setNetworkPolicy(policy: NetworkPolicy): Promise<void> {
-    return this.parts.network.setPolicy(policy);
+    const switching = this.parts.network.setPolicy(policy);
+    this.policySwitch = switching;
+    return switching;
   }
 
   flushNetworkEvents(): Promise<void> {
@@ -97,29 +126,30 @@ export class DockerDriver implements SandboxDriver {
   }
 
   async destroy(): Promise<void> {
-    const { owned, network, limits, releaseStartup, context } = this.parts;
+    const { engine, image, owned, network, limits, releaseStartup, context } = this.parts;
     this.isEnding = true;
     releaseStartup?.();
     limits.release();
     try {
       // After a failed open nobody has learnt how to enter or remove it.
-      if (this.kept && !this.isLost && !context.signal.aborted) owned.leave();
+      if (this.kept && !owned.streams.stdout.closed && !context.signal.aborted) owned.leave();
       else await owned.remove();
+      if (isSnapshot(image)) await engineCall("delete a removed snapshot", pruneSnapshot(engine.docker, image.Id));
     } finally {
       await network.release();
     }
   }
 
   private markLost(): void {
-    if (this.isEnding || this.isLost) return;
-    this.isLost = true;
-    this.parts.context.reportLost(LOST);
+    if (!this.isEnding) this.parts.context.reportLost(LOST);
   }
 
   /** A call can meet the loss before the news of it has come. */
-  private async unlessLost<T>(call: Promise<T>): Promise<T> {
+  private async unlessLost<T>(call: () => Promise<T>, earlier: unknown[] = [this.pause]): Promise<T> {
+    const result = Promise.allSettled(earlier).then(call);
+    this.calls.add(result);
     try {
-      return await call;
+      return await result.finally(() => this.calls.delete(result));
     } catch (error) {
       const isRunning = await this.parts.owned.container.inspect().then(
         ({ State }) => State.Running,

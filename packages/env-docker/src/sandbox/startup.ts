@@ -7,6 +7,7 @@ import type { DockerParams } from "../options.js";
 import { keepTail } from "./run-script.js";
 
 const HANDOVER_LIMIT_MS = 10_000;
+const KILLED_EXIT_CODE = 137;
 const BARE_SHELL = /^(?:\/usr)?(?:\/bin\/)?(?:ba|da|a|z)?sh$/;
 const LAUNCHER = `command -v "$1" >/dev/null || { echo "$1: not found" >&2; exit 127; }; echo "$0"; exec "$@" </dev/null`;
 
@@ -46,17 +47,18 @@ export function planStartup({ command, setup }: DockerParams, { Config }: Image,
 export async function runStartup(
   engine: Engine,
   containerId: string,
-  { argv, workdir, handoverMark }: Startup,
+  { argv, workdir, env, handoverMark }: Startup & { env: Record<string, string> },
   { signal, reportProgress }: Pick<CreateContext, "signal" | "reportProgress">,
 ): Promise<() => void> {
   const startMark = `paddock-${randomUUID()}`;
-  const child = await startExec(engine, containerId, ["/bin/sh", "-c", LAUNCHER, startMark, ...argv], { workdir });
+  const child = await startExec(engine, containerId, ["/bin/sh", "-c", LAUNCHER, startMark, ...argv], { workdir, env });
   const name = `The start-up program ${JSON.stringify(argv[0])}`;
   const warn = (message: string): void => reportProgress({ kind: "warning", message });
   const tail = keepTail(child);
   const ready = deferred();
   const mark = handoverMark ?? startMark;
   let isReady = false;
+  let isReleased = false;
   let recent = "";
   const settle = (): void => {
     isReady = true;
@@ -70,6 +72,8 @@ export async function runStartup(
   child.stdout.on("data", look);
 
   const onExit = (exitCode: number): void => {
+    // A program that is killed may have gone with its sandbox.
+    if (isReleased || (isReady && exitCode === KILLED_EXIT_CODE)) return;
     const said = JSON.stringify(tail().replace(/paddock-[\da-f-]{36}\s*/g, ""));
     const message = `${name} exited with code ${exitCode}: ${said}`;
     if (exitCode === 0) settle();
@@ -87,7 +91,10 @@ export async function runStartup(
   });
   try {
     await raceAbort(ready.promise, signal);
-    return child.release;
+    return () => {
+      isReleased = true;
+      child.release();
+    };
   } catch (error) {
     child.release();
     throw error;
