@@ -43,7 +43,9 @@ export async function takeSnapshot(
   host.require("snapshots", "take a snapshot");
   const name = `paddock-snapshot-${randomBytes(8).toString("hex")}`;
   const lifetimeMs = Math.ceil(spec.params.lifetime_seconds * 1000);
-  const ending = keep ? { [LABELS.kept]: "true" } : { [LABELS.expiresAt]: String(Date.now() + lifetimeMs) };
+  const ending: Record<string, string> = keep
+    ? { [LABELS.kept]: "true" }
+    : { [LABELS.expiresAt]: String(Date.now() + lifetimeMs) };
   const taking = driverMethod(host.driver, "snapshot")({ name, keep, labels: { ...ownerLabels(), ...ending } });
 
   const settled = deferred();

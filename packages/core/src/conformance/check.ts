@@ -1,0 +1,25 @@
+import type { Kit } from "./kit.js";
+
+export const GROUPS = [
+  "commands",
+  "processes",
+  "files",
+  "endpoints",
+  "overrides",
+  "resources",
+  "network",
+  "snapshots",
+  "cleanup",
+  "concurrency",
+] as const;
+export type CheckGroup = (typeof GROUPS)[number];
+
+/** Checks by name. Each resolves to what it observed, and throws if that is wrong. */
+export type Checks = Record<string, (kit: Kit) => Promise<string>>;
+
+export class Unverified extends Error {}
+
+/** Ends a check that lacks what it needs to see anything. */
+export function unverified(reason: string): never {
+  throw new Unverified(reason);
+}

@@ -1,0 +1,87 @@
+import assert from "node:assert/strict";
+import type { NetworkPolicy } from "../contract/environment.js";
+import type { EnvironmentSession } from "../contract/session.js";
+import { isPaddockError } from "../errors.js";
+import { unverified } from "./check.js";
+import type { Kit } from "./kit.js";
+import { NO_TOOL } from "./observe.js";
+import type { NetworkTargets } from "./options.js";
+
+const PROBE_TIMEOUT_MS = 10_000;
+
+/** Each writes the body of `$1` to stdout. None is given a proxy: a policy has to hold for any program. */
+export const CLIENTS = {
+  curl: 'curl -fsSgN "$1"',
+  wget: 'wget -q -O - "$1"',
+  python3: `python3 -c 'import os, sys, urllib.request
+reply = urllib.request.urlopen(sys.argv[1])
+while os.write(1, reply.read1(4096)): pass' "$1"`,
+  node: `node -e 'fetch(process.argv[1]).then(async (reply) => { if (!reply.ok) process.exit(1)
+for await (const bytes of reply.body) process.stdout.write(bytes) })' "$1"`,
+};
+export type Client = keyof typeof CLIENTS;
+
+export function downloadScript(clients = Object.keys(CLIENTS) as Client[]): string {
+  const attempts = clients.map((client) => `if command -v ${client} >/dev/null; then exec ${CLIENTS[client]}; fi`);
+  return [
+    "unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY",
+    ...attempts,
+    `exit ${NO_TOOL}`,
+  ].join("\n");
+}
+
+export async function reaches(session: EnvironmentSession, url: string, client?: Client): Promise<boolean> {
+  const script = downloadScript(client && [client]);
+  const { exitCode } = await session.exec(["sh", "-c", script, "sh", url], {
+    timeoutMs: PROBE_TIMEOUT_MS,
+    maxOutputBytes: 0,
+  });
+  return exitCode === NO_TOOL ? unverified("the image has no curl, wget, python3 or node") : exitCode === 0;
+}
+
+export async function assertReach(
+  session: EnvironmentSession,
+  expected: Record<string, boolean>,
+  when: string,
+): Promise<void> {
+  for (const [url, isReached] of Object.entries(expected)) {
+    assert.equal(await reaches(session, url), isReached, `${url} was ${isReached ? "blocked" : "reached"} ${when}`);
+  }
+}
+
+export function target(kit: Kit, name: keyof NetworkTargets): string {
+  return kit.settings.network?.[name] ?? unverified(`no network target "${name}" was given`);
+}
+
+export function hostOf(url: string): string {
+  return new URL(url).hostname.replace(/^\[|\]$/g, "");
+}
+
+export function allowlist(...entries: string[]): NetworkPolicy {
+  return { network_mode: "allowlist", allowed_hosts: entries };
+}
+
+/** The same policy in all phases, whatever the caller's params say. */
+export function policyParams(policy: unknown): object {
+  return { network_policy: policy, run_network_policy: policy, verifier_network_policy: policy };
+}
+
+/** A gap that the caller has not accepted is refused, so nothing can be seen of that policy. */
+export async function openUnder(kit: Kit, params: object): Promise<EnvironmentSession> {
+  return kit.open(params).catch((error: unknown) => {
+    if (isPaddockError(error, "unsupported") && error.message.includes("accept_network_gaps"))
+      unverified(error.message);
+    throw error;
+  });
+}
+
+/** A probe that is blocked proves something only if it gets through without the policy. */
+export async function seeReachedUnderPublic(session: EnvironmentSession, urls: readonly string[]): Promise<void> {
+  for (const url of urls) if (!(await reaches(session, url))) unverified(`${url} was not reached under public`);
+}
+
+export async function openControl(kit: Kit, urls: readonly string[]): Promise<EnvironmentSession> {
+  const control = await kit.open(policyParams("public"));
+  await seeReachedUnderPublic(control, urls);
+  return control;
+}
