@@ -14,6 +14,11 @@ async function parseYaml(text: string, path: string): Promise<unknown> {
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) fail(fault.pos[0], fault.code === "MULTIPLE_DOCS" ? "a second document starts here" : fault.message);
   visit(document, {
+    Alias(_key, { source, range }, ancestors) {
+      if (ancestors.some((ancestor) => "anchor" in ancestor && ancestor.anchor === source)) {
+        fail(range?.[0] ?? 0, `*${source} makes a value contain itself`);
+      }
+    },
     Collection(_key, node, ancestors) {
       const depth = ancestors.filter((ancestor) => "items" in ancestor).length + 1;
       if (depth > MAX_DEPTH) fail(node.range?.[0] ?? 0, `nests deeper than ${MAX_DEPTH} levels`);

@@ -1,0 +1,104 @@
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { makeBenchmark, makeTask, newFolder, passIf, run, runTask } from "./fixtures.js";
+
+const savedOnWindows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+
+test("a task that was saved on Windows scores as a clean one does, and the repair is recorded", async () => {
+  const { result } = await runTask({
+    "task.toml": savedOnWindows('[verifier.env]\nWORD = "café"\n'),
+    "solution/solve.sh": savedOnWindows("#!/bin/sh\nprintf café >done\n"),
+    "tests/test.sh": savedOnWindows(passIf('"$PADDOCK_TESTS_DIR/helper.sh"')),
+    "tests/helper.sh": savedOnWindows('#!/bin/sh\n[ "$(cat done)" = "$WORD" ]\n'),
+  });
+  expect(result.rewards).toEqual({ reward: 1 });
+  expect(result.differences.map(({ field }) => field)).toEqual([
+    "tests/test.sh",
+    "tests/helper.sh",
+    "solution/solve.sh",
+  ]);
+});
+
+test("beside a clean test.sh, a file with CRLF arrives as it is", async () => {
+  const { result } = await runTask({
+    "tests/test.sh": passIf('[ $(wc -c <"$PADDOCK_TESTS_DIR/sample.sh") = 3 ]'),
+    "tests/sample.sh": "a\r\n",
+  });
+  expect(result.rewards).toEqual({ reward: 1 });
+});
+
+test("a script with no shebang runs in bash, as in Harbor", async () => {
+  const { result } = await runTask({
+    "solution/solve.sh": "# a notice\n#!/bin/bash\nnames=(done); touch ${names[0]}\n",
+  });
+  expect(result.rewards).toEqual({ reward: 1 });
+});
+
+test("the instruction reaches the agent without its byte-order mark, CRLF or canary", async () => {
+  let instruction;
+  const files = { "instruction.md": savedOnWindows("<!-- harbor-canary GUID 1 -->\n# Canary: 2\n\n# Title\nDo it.\n") };
+  await runTask(files, { harness: { run: ({ task }) => (instruction = task.instruction) } });
+  expect(instruction).toBe("# Title\nDo it.\n");
+});
+
+test("stray files are passed over, and odd names and linked tasks run", async () => {
+  const benchmark = makeBenchmark({ "tâche d'été $x": {}, ".hidden": {}, __MACOSX: {} });
+  symlinkSync(makeTask(), join(benchmark, "linked"));
+  writeFileSync(join(benchmark, "README.md"), "");
+  mkdirSync(join(benchmark, "docs"));
+  const { results, events } = await run(benchmark);
+  expect(Object.fromEntries(results.map(({ task, rewards }) => [task, rewards]))).toEqual({
+    linked: { reward: 1 },
+    "tâche d'été $x": { reward: 1 },
+  });
+  expect(events).toContainEqual({ type: "warning", message: "Skipped 1 folder(s) with no task.toml: docs" });
+});
+
+test.each([
+  [{ "task.toml": null }, "invalid_task", /task.toml is missing/],
+  [{ "instruction.md": null }, "invalid_task", /instruction.md is missing/],
+  [{ "tests/test.sh": null }, "invalid_task", /tests\/test.sh is missing/],
+  [{ "solution/solve.sh": null }, "invalid_task", /solution\/solve.sh is missing/],
+  [{ "task.toml": Buffer.from("\ufeff[agent]", "utf16le") }, "invalid_task", /task.toml is not UTF-8/],
+  [{ "tests/test.sh": Buffer.from("\ufeff#!/bin/sh", "utf16le") }, "invalid_task", /test.sh is not UTF-8/],
+  [{ "task.toml": "#".repeat(2 ** 20 + 1) }, "invalid_task", /limit of 1 MiB/],
+  [{ "environment/docker-compose.yaml": "" }, "unsupported", /Docker Compose/],
+  [{ "steps/one/instruction.md": "", "instruction.md": null }, "unsupported", /multi-step/],
+  [{ "tests/.harborignore": "" }, "unsupported", /\.harborignore/],
+  [{ "task.toml": null, "task.yaml": "" }, "unsupported", /harbor task migrate/],
+  [{ "environment/Dockerfile": "FROM a" }, "unsupported", /setup.dockerfile \(from task.toml\): host_process/],
+  [{ "task.toml": 'environment.docker_image = "a"' }, "unsupported", /setup.image \(from task.toml\)/],
+  [{ "task.toml": "environment.cpus = 1" }, "unsupported", /resources.cpu/],
+  [{ "task.toml": "environment.gpus = 1" }, "unsupported", /resources.gpu/],
+  [{ "task.toml": "environment.allow_internet = false" }, "unsupported", /cannot enforce "no-network"/],
+  [{ "task.toml": 'agent.user = "a"' }, "unsupported", /agent.user/],
+  [{ "task.toml": "verifier.user = 0" }, "unsupported", /verifier.user/],
+  [{ "task.toml": 'environment.env.A = "${PATH}"' }, "invalid_spec", /--pass-env PATH/],
+])("task %#, which cannot be run, is an error before any sandbox opens", async (files, code, message) => {
+  const { result } = await runTask(files);
+  expect(result).toMatchObject({ status: "error", rewards: null, error: { code, phase: "setup" } });
+  expect(result.error.message).toMatch(message);
+  expect(result.timings).toEqual({});
+});
+
+test.each(["instruction.md", "environment"])("%s cannot link to the host's files", async (name) => {
+  const dir = makeTask({ [name]: null });
+  const outside = makeTask();
+  symlinkSync(name === "environment" ? outside : join(outside, name), join(dir, name));
+  expect((await run(dir)).result.error.message).toMatch(/links out of the task's folder/);
+});
+
+test("a benchmark with no task is refused", async () => {
+  await expect(run(newFolder())).rejects.toThrow(/holds no task/);
+  await expect(run(join(newFolder(), "absent"))).rejects.toThrow(/does not exist/);
+  const dir = makeTask();
+  await expect(run(join(dir, "task.toml"))).rejects.toThrow(`is not a folder. Name ${dir}`);
+});
+
+test("the digest follows a task's content, and not its place", async () => {
+  const { results } = await run(makeBenchmark({ a: {}, b: { "README.md": "" }, c: { "tests/data": "" } }));
+  const { a, b, c } = Object.fromEntries(results.map(({ task, taskDigest }) => [task, taskDigest]));
+  expect(a).toBe(b);
+  expect(a).not.toBe(c);
+});
