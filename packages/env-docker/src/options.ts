@@ -53,7 +53,12 @@ export const dockerOptions = {
     .default([])
     .describe("Devices of the engine's machine, as docker run --device takes them."),
   cap_add: z
-    .array(z.string().regex(/^[A-Za-z_]+$/, "expected a capability, such as SYS_PTRACE"))
+    .array(
+      z
+        .string()
+        .regex(/^[A-Za-z_]+$/, "expected a capability, such as SYS_PTRACE")
+        .overwrite((name) => name.toUpperCase().replace(/^CAP_/, "")),
+    )
     .default([])
     .describe("Linux capabilities to add."),
   memory_swap: z

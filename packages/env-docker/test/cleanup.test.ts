@@ -40,33 +40,39 @@ describe.skipIf(!engine).concurrent("after the owner ends", () => {
     "an uncaught exception": (owner) => owner.child.stdin.write("throw"),
     "process.exit": (owner) => owner.child.stdin.write("exit"),
   };
-  test.for(Object.keys(endings))("by %s, no container or anonymous volume is left", async (ending, { expect }) => {
-    const mark = createMark();
-    const count = ending === "SIGKILL" ? 3 : 1;
-    using owner = startOwner({ count, params: { labels: mark.labels, mounts: [{ type: "volume", target: "/data" }] } });
-    await owner.ready();
-    const volumes = (await Promise.all((await mark.list()).map(({ Id }) => volumesOf(Id)))).flat();
-    expect(await existingVolumes(volumes)).toHaveLength(count);
-    endings[ending](owner);
-    await owner.exited;
-    await expect.poll(mark.list, PATIENCE).toEqual([]);
-    await expect.poll(() => existingVolumes(volumes), PATIENCE).toEqual([]);
-  });
+  test.for(Object.keys(endings))(
+    "by %s, no container, network or anonymous volume is left",
+    async (ending, { expect }) => {
+      const mark = createMark();
+      const count = ending === "SIGKILL" ? 3 : 1;
+      using owner = startOwner({
+        count,
+        params: { labels: mark.labels, mounts: [{ type: "volume", target: "/data" }] },
+      });
+      await owner.ready();
+      const volumes = (await Promise.all((await mark.list()).map(({ Id }) => volumesOf(Id)))).flat();
+      expect(await existingVolumes(volumes)).toHaveLength(count);
+      endings[ending](owner);
+      await owner.exited;
+      await expect.poll(owner.owned, PATIENCE).toEqual([]);
+      await expect.poll(() => existingVolumes(volumes), PATIENCE).toEqual([]);
+    },
+  );
 
   test.skipIf(!canRelay).for(STEPS)("by SIGKILL as it sends %s, nothing is left", async (step, { expect }) => {
-    const mark = createMark();
     let hasKilled = false;
     using relay = await startRelay(async (call) => {
       if (call !== step || hasKilled) return;
       hasKilled = true;
       owner.signal("SIGKILL");
       // The create reaches the engine late, when the guard has already looked once and found nothing.
-      if (step === STEPS[0]) await expect.poll(() => relay.calls, PATIENCE).toContain("GET /networks");
+      if (step === STEPS[0]) await expect.poll(() => relay.calls, PATIENCE).toContain("GET /containers/json");
     });
-    using owner = startOwner({ params: { labels: mark.labels, docker_host: relay.host } });
+    // The guard would remove the network of its own before the late create could use it.
+    using owner = startOwner({ params: { docker_host: relay.host, ...(step === STEPS[0] && { network: "bridge" }) } });
     expect(await owner.exited).toEqual([null, "SIGKILL"]);
     if (step === STEPS[0]) await expect.poll(() => relay.calls, PATIENCE).toContain("DELETE /containers/ID");
-    await expect.poll(mark.list, PATIENCE).toEqual([]);
+    await expect.poll(owner.owned, PATIENCE).toEqual([]);
   });
 
   test("a sandbox goes even if a command has stopped the reader of PID 1", async ({ expect }) => {

@@ -71,8 +71,8 @@ describe.skipIf(!engine || isPodman).concurrent("snapshots", () => {
     const name = String(await owner.ready()).trim();
     const { Id } = await inspectImage(client, name);
     owner.signal("SIGKILL");
-    const owned = async () => (await listOwned(docker)).filter(({ ownerPid }) => ownerPid === owner.child.pid);
-    await expect.poll(owned, PATIENCE).toMatchObject(keep ? [{ id: Id, state: "kept" }] : []);
+
+    await expect.poll(owner.owned, PATIENCE).toMatchObject(keep ? [{ id: Id, state: "kept" }] : []);
     if (keep) await client.docker.getImage(name).remove();
   });
 

@@ -63,7 +63,7 @@ export async function readDockerfile(text: string): Promise<DockerfileFacts> {
 
 function hasHereDocument(keyword: string, text: string): boolean {
   const unquoted = text.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|\$\(\(.*?\)\)/gs, "_");
-  return ["RUN", "COPY", "ADD", "ONBUILD"].includes(keyword) && /(?<!<)<<-?[ \t]*[A-Za-z_]/.test(unquoted);
+  return ["RUN", "COPY", "ADD", "ONBUILD"].includes(keyword) && /(?<!<)<<-?[ \t]*[^<\s]/.test(unquoted);
 }
 
 export function readsHereDocuments({ product, version, apiVersion }: Engine): boolean {

@@ -12,7 +12,9 @@ export interface ProgressMessage {
 }
 
 export async function* readProgress(input: NodeJS.ReadableStream): AsyncGenerator<ProgressMessage> {
-  for await (const line of createInterface({ input })) {
+  // The loop throws a failure of the input. This is for one that comes when the loop is over, as the connection is cut.
+  const lines = createInterface({ input: input.on("error", () => {}) }).on("error", () => {});
+  for await (const line of lines) {
     if (line.trim()) yield JSON.parse(line) as ProgressMessage;
   }
 }

@@ -12,7 +12,7 @@ export const engine = findEngine();
 Object.assign(process.env, engine?.env);
 export const client = engine && (await connectEngine());
 export const isPodman = client?.product === "Podman";
-export const PATIENCE = { timeout: 60_000, interval: 100 };
+export const PATIENCE = { timeout: 60_000, interval: 250 };
 
 const root = mkdtempSync(join(tmpdir(), "paddock-docker-"));
 const fileMark = randomUUID();

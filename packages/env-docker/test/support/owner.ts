@@ -1,10 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
+import { listOwned } from "@paddock/core";
+import docker from "../../src/index.js";
 import { engine } from "./engine.js";
 
 /** A process that owns sessions, as the leader of its own process group. */
-export function startOwner({ params, ...orders }) {
+export function startOwner({ params, engineHost, ...orders }) {
   const script = fileURLToPath(new URL("owner.mjs", import.meta.url));
   const text = JSON.stringify({ ...orders, params: { image: engine.images.busybox, ...params } });
   const child = spawn(process.execPath, [script, text], { detached: true });
@@ -17,6 +19,9 @@ export function startOwner({ params, ...orders }) {
   return {
     child,
     exited,
+    /** Containers, networks and snapshots. */
+    owned: async () =>
+      (await listOwned(docker, { docker_host: engineHost })).filter(({ ownerPid }) => ownerPid === child.pid),
     ready: () => Promise.race([firstLine, exited.then(() => Promise.reject(new Error(`The owner ended: ${stderr}`)))]),
     signal: (name) => process.kill(-child.pid, name),
     [Symbol.dispose]: () => void child.kill("SIGKILL"),
