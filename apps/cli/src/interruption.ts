@@ -8,7 +8,10 @@ const SECOND_SIGNAL_GRACE_SECONDS = 15;
  * Runs work that owns sandboxes. A signal or an uncaught exception aborts it instead of ending the process, so that it
  * can close them. A second signal only bounds that wait, because wrappers such as npm pass one Ctrl-C on as two.
  */
-export async function withInterruption(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+export async function withInterruption(
+  work: (signal: AbortSignal) => Promise<void>,
+  { workHandlesCrashes = false } = {},
+): Promise<void> {
   const controller = new AbortController();
   let signalCount = 0;
   let crash: { error: unknown } | undefined;
@@ -28,6 +31,7 @@ export async function withInterruption(work: (signal: AbortSignal) => Promise<vo
   };
   for (const name of SIGNALS) process.on(name, onSignal);
   process.on("uncaughtException", (error) => {
+    if (workHandlesCrashes && process.listenerCount("uncaughtException") > 1) return;
     crash ??= { error };
     controller.abort(error);
   });

@@ -13,6 +13,7 @@ const COMMANDS = new Map<string, () => Promise<{ register(program: Command): voi
   ["shell", () => import("./commands/shell.js")],
   ["list", () => import("./commands/list.js")],
   ["config", () => import("./commands/config.js")],
+  ["conformance", () => import("./commands/conformance.js")],
   ["doctor", () => import("./commands/doctor.js")],
   ["ps", () => import("./commands/ps.js")],
   ["gc", () => import("./commands/gc.js")],

@@ -50,6 +50,7 @@ export class Kit {
     return [
       { name: "the task", params: hints, recipe: true },
       { name: "the kit", params: { lifetime_seconds: LIFETIME_SECONDS } },
+      ...this.settings.layers,
       { name: "params", params: this.settings.params },
       { name: "the check", params: { keep: false, ...params } },
     ];

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Provider } from "../contract/provider.js";
+import type { ParamsLayer } from "../spec/normalise-layer.js";
 
 const httpUrl = z.url({ protocol: /^https?$/ });
 
@@ -29,6 +30,7 @@ const sizesSchema = z.strictObject({
 
 export const settingsSchema = z.strictObject({
   params: z.record(z.string(), z.unknown()).default({}),
+  layers: z.array(z.custom<ParamsLayer>()).default([]),
   network: networkTargetsSchema.optional(),
   sizes: sizesSchema.prefault({}),
   filter: z.string().optional(),
@@ -43,6 +45,8 @@ export interface ConformanceOptions {
   provider: Provider;
   /** What every session needs, such as an image and credentials. */
   params?: Record<string, unknown>;
+  /** More of them, lowest first and all under `params`, such as config files. */
+  layers?: readonly ParamsLayer[];
   /** There is no default host: without these the network checks are unverified. */
   network?: NetworkTargets;
   sizes?: Partial<ConformanceSizes>;

@@ -107,9 +107,9 @@ export async function runConformance(
   options: ConformanceOptions,
   { signal, onResult }: { signal?: AbortSignal; onResult?: (result: CheckResult) => void } = {},
 ): Promise<ConformanceReport> {
-  const { provider, params = {} } = options;
+  const { provider, params = {}, layers = [] } = options;
   const checks = conformanceChecks(options);
-  const { redact } = resolveSpec(provider, [{ name: "params", params }]);
+  const { redact } = resolveSpec(provider, [...layers, { name: "params", params }]);
   const results: CheckResult[] = [];
   const counts = { passed: 0, failed: 0, unverified: 0 };
   for (const check of checks) {
