@@ -44,6 +44,8 @@ export interface SandboxDriver {
   workdir: string;
   /** See `EnvironmentSession.rootDir`. `/` by default. */
   rootDir?: string;
+  /** True if this one sandbox cannot start a process as root, although the provider declares `users`. */
+  lacksRoot?: boolean;
   /** Set when `params.keep` is. */
   kept?: KeptSandbox;
   /** Starts argv with the sandbox's own variables and `params.env_variables`. Never retry a start that may have run. */

@@ -36,7 +36,7 @@ export class CommandHost {
       detectsOutOfMemory: capabilities.resources.includes("memory_mb"),
       signal: lifecycle.signal,
     });
-    this.control = new ProcessControl(this.shells, capabilities.users ? "0" : undefined);
+    this.control = new ProcessControl(this.shells, capabilities.users && !driver.lacksRoot ? "0" : undefined);
     this.tagsPerPhase = Math.floor((tags.last - tags.first) / PHASES.length);
   }
 
