@@ -1,0 +1,55 @@
+import { PaddockError, type Resources } from "@paddock/core/provider";
+import { checkPolicy } from "./network.js";
+import type { DaytonaParams, DaytonaSpec } from "./options.js";
+import { allotmentOf } from "./resources.js";
+import { labelsOfSnapshot } from "./snapshot-name.js";
+
+/** Only a snapshot that Paddock took may be given resources again, which lets a fork reuse its session's params. */
+export function checkResourcesFitSource({ setup }: DaytonaParams, resources: Resources): void {
+  const [field] = Object.keys(resources);
+  if (!field || setup.image || setup.dockerfile || (setup.snapshot && labelsOfSnapshot(setup.snapshot))) return;
+  const source = setup.snapshot ? "setup.snapshot" : "Daytona's default snapshot";
+  throw new PaddockError("unsupported", `resources.${field}: ${source} brings its own. Remove it, or set setup.image`);
+}
+
+function checkLifecycle({ params, phases }: DaytonaSpec): void {
+  const { ephemeral, auto_delete_interval: deleteMinutes, auto_archive_interval: archiveMinutes } = params;
+  const deletedAtStopBy = ephemeral ? "ephemeral" : phases.run.resources.gpu ? "resources.gpu" : undefined;
+  const contradict = (field: string, other: string): never => {
+    throw new PaddockError(
+      "invalid_spec",
+      `${field} contradicts ${other}, which deletes a sandbox as it stops. Keep one`,
+    );
+  };
+  if (deletedAtStopBy && deleteMinutes) contradict("auto_delete_interval", deletedAtStopBy);
+  if (archiveMinutes !== undefined && (deletedAtStopBy || deleteMinutes === 0)) {
+    contradict("auto_archive_interval", deletedAtStopBy ?? "auto_delete_interval: 0");
+  }
+}
+
+export function checkDaytonaSpec(spec: DaytonaSpec): void {
+  const { params, phases } = spec;
+  const { setup } = params;
+  if (params.api_key && params.jwt_token) {
+    throw new PaddockError("invalid_spec", "api_key and jwt_token each name an account. Keep one");
+  }
+  // It becomes a line of a Dockerfile.
+  if (setup.image && !/^\w[\w.:/@-]*$/.test(setup.image)) {
+    throw new PaddockError("invalid_spec", 'setup.image: expected an image reference, such as "python:3.13-slim"');
+  }
+  if (setup.image_startup !== "none") {
+    const way = 'Use "none", and start the program with exec or spawn';
+    throw new PaddockError("unsupported", `setup.image_startup: daytona replaces an image's entrypoint. ${way}`);
+  }
+  const paths = params.volumes.map(({ mount_path }) => mount_path);
+  const repeated = paths.find((path, index) => paths.indexOf(path) !== index);
+  if (repeated) throw new PaddockError("invalid_spec", `volumes: two are mounted at ${repeated}. Keep one`);
+  checkLifecycle(spec);
+  checkPolicy(phases.setup.network, "network_policy");
+  checkPolicy(phases.run.network, "run_network_policy");
+  checkPolicy(phases.verify.network, "verifier_network_policy");
+  // Whether storage is only a task's hint is known at the create, which checks it before any call.
+  const { storage_mb: _, ...resources } = phases.run.resources;
+  allotmentOf(resources);
+  checkResourcesFitSource(params, resources);
+}

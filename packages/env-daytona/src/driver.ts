@@ -1,0 +1,108 @@
+import type { Sandbox } from "@daytonaio/sdk";
+import {
+  type CreateContext,
+  type DriverProcess,
+  type DriverSnapshot,
+  type Endpoint,
+  type KeptSandbox,
+  messageOf,
+  type NetworkPolicy,
+  quoteShell,
+  type Relay,
+  type SandboxDriver,
+  type SnapshotContext,
+  threadVariables,
+} from "@paddock/core/provider";
+import type { Client } from "./client.js";
+import { applyPolicy } from "./network.js";
+import type { DaytonaParams } from "./options.js";
+import { removeSandbox } from "./removal.js";
+import { takeSnapshot } from "./snapshot.js";
+import { reasonOfLoss, type Toolbox } from "./transport.js";
+
+/** A third of the shortest `auto_stop_interval`. */
+const HEARTBEAT_INTERVAL_MS = 20_000;
+/** Takes exactly `$0` bytes of shell code from stdin, so that no value stands in a command line. */
+const READ_VARIABLES = 'eval "$(PATH=/usr/bin:/bin:$PATH dd bs=1 count=$0 2>/dev/null)" && exec "$@"';
+
+export interface DriverParts {
+  client: Client;
+  sandbox: Sandbox;
+  toolbox: Toolbox;
+  relay: Relay;
+  workdir: string;
+  params: DaytonaParams;
+  context: CreateContext;
+}
+
+/** The image's own thread counts come before ours, and the user's before both. */
+function exportScript(cpu: number, variables: Record<string, string>): Buffer {
+  const defaults = Object.entries(threadVariables(cpu)).map(
+    ([name, count]) => `export ${name}="\${${name}:-${count}}"`,
+  );
+  const given = Object.entries(variables).map(([name, value]) => `export ${name}=${quoteShell(value)}`);
+  return Buffer.from([...defaults, ...given, "true"].join("\n"));
+}
+
+export class DaytonaDriver implements SandboxDriver {
+  readonly workdir: string;
+  readonly kept: KeptSandbox | undefined;
+  private readonly exports: Buffer;
+  private readonly heartbeat: NodeJS.Timeout;
+  private isBeating = false;
+
+  constructor(private readonly parts: DriverParts) {
+    const { sandbox, params } = parts;
+    const id = quoteShell(sandbox.id);
+    this.workdir = parts.workdir;
+    this.kept = params.keep ? { enterCommand: `daytona ssh ${id}`, removeCommand: `daytona delete ${id}` } : undefined;
+    this.exports = exportScript(sandbox.cpu, params.env_variables);
+    this.heartbeat = setInterval(() => this.beat(), HEARTBEAT_INTERVAL_MS).unref();
+  }
+
+  async start(argv: readonly string[]): Promise<DriverProcess> {
+    const { exports } = this;
+    const process = await this.parts.relay.start(["/bin/sh", "-c", READ_VARIABLES, String(exports.length), ...argv]);
+    process.stdin.write(exports);
+    return process;
+  }
+
+  setNetworkPolicy(policy: NetworkPolicy): Promise<void> {
+    return applyPolicy(this.parts.toolbox, this.parts.sandbox, policy);
+  }
+
+  async endpoint(port: number): Promise<Endpoint> {
+    const { toolbox, sandbox } = this.parts;
+    const { url, token } = await toolbox.call("open an endpoint", () => sandbox.getPreviewLink(port));
+    return { url, headers: { "x-daytona-preview-token": token, "x-daytona-skip-preview-warning": "true" } };
+  }
+
+  snapshot(context: SnapshotContext): Promise<DriverSnapshot> {
+    return takeSnapshot(this.parts.client, this.parts.sandbox, context);
+  }
+
+  async destroy(): Promise<void> {
+    const { client, sandbox, relay, context } = this.parts;
+    clearInterval(this.heartbeat);
+    // After a failed open nobody has learnt how to enter or remove it.
+    if (this.kept && !context.signal.aborted) {
+      return relay.uninstall().catch((error: unknown) => {
+        const message = `The kept sandbox ${sandbox.name} could not be tidied: ${messageOf(error)}`;
+        context.reportProgress({ kind: "warning", message });
+      });
+    }
+    relay.close();
+    await removeSandbox(client, sandbox);
+  }
+
+  /** Work inside the sandbox is not activity to Daytona. A beat that fails is followed by the next. */
+  private async beat(): Promise<void> {
+    if (this.isBeating) return;
+    const { client, sandbox, context } = this.parts;
+    this.isBeating = true;
+    const [beat] = await Promise.allSettled([sandbox.refreshActivity()]);
+    const reason = beat.status === "rejected" && (await reasonOfLoss(client, sandbox.id));
+    if (reason) context.reportLost(reason);
+    this.isBeating = false;
+  }
+}

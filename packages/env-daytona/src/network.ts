@@ -1,0 +1,101 @@
+import type { Sandbox } from "@daytonaio/sdk";
+import {
+  allowlistEntryKind,
+  messageOf,
+  type NetworkGap,
+  type NetworkPolicy,
+  PaddockError,
+  z,
+} from "@paddock/core/provider";
+import { statusOf } from "./errors.js";
+import type { Toolbox } from "./transport.js";
+
+const MAX_ADDRESS_ENTRIES = 10;
+
+export interface NetworkSettings {
+  networkBlockAll: boolean;
+  networkAllowList: string;
+  domainAllowList: string;
+}
+
+function splitList(list: string | undefined): string[] {
+  return (list ?? "").split(/[,\s]+/).filter(Boolean);
+}
+
+const allowlistShorthand = {
+  field: "network_policy",
+  schema: z
+    .union([z.string().transform(splitList), z.array(z.string())])
+    .refine(
+      (hosts) => hosts.length > 0,
+      'an empty list is open on Daytona. Say "public" or "no-network" in network_policy',
+    )
+    .transform((hosts) => ({ network_mode: "allowlist", allowed_hosts: hosts })),
+};
+
+export const networkShorthands = {
+  network_block_all: {
+    field: "network_policy",
+    schema: z.boolean().transform((blocks) => (blocks ? { network_mode: "no-network", allowed_hosts: [] } : undefined)),
+  },
+  network_allow_list: allowlistShorthand,
+  domain_allow_list: allowlistShorthand,
+};
+
+export const networkGaps: Record<string, NetworkGap> = {
+  "wildcard-covers-bare-name": {
+    description: "*.name may also let name itself through",
+    appliesTo: ({ allowed_hosts: hosts }) =>
+      hosts.some((host) => host.startsWith("*.") && !hosts.includes(host.slice(2))),
+  },
+};
+
+function isName(entry: string): boolean {
+  return ["name", "wildcard"].includes(allowlistEntryKind(entry));
+}
+
+export function checkPolicy({ allowed_hosts: hosts }: NetworkPolicy, field: string): void {
+  const addresses = hosts.filter((entry) => !isName(entry));
+  if (addresses.length > 0 && addresses.length < hosts.length) {
+    throw new PaddockError(
+      "unsupported",
+      `${field}: daytona cannot mix names and addresses in one list. Keep one kind`,
+    );
+  }
+  if (addresses.length > MAX_ADDRESS_ENTRIES) {
+    const fault = `daytona takes at most ${MAX_ADDRESS_ENTRIES} addresses or CIDRs`;
+    throw new PaddockError("unsupported", `${field}: ${fault}. Merge or drop some`);
+  }
+}
+
+/** Always all three fields, since an update merges with what is stored. To Daytona an empty list means open. */
+export function settingsOf({ network_mode: mode, allowed_hosts: hosts }: NetworkPolicy): NetworkSettings {
+  const cidrs = hosts.filter((entry) => !isName(entry)).map((entry) => (entry.includes("/") ? entry : `${entry}/32`));
+  return {
+    networkBlockAll: mode !== "public" && hosts.length === 0,
+    networkAllowList: cidrs.join(","),
+    domainAllowList: hosts.filter(isName).join(","),
+  };
+}
+
+export function policyRefused(reason: string, cause?: unknown): PaddockError {
+  const way = "Accounts below Tier 3 cannot set one: raise the tier, mend the list, or choose another provider";
+  return new PaddockError("unsupported", `The network policy is unsupported here. ${reason}. ${way}`, { cause });
+}
+
+function describe(settings: Partial<NetworkSettings>): string {
+  const lists = [settings.networkAllowList, settings.domainAllowList].map((list) => splitList(list).sort());
+  return JSON.stringify({ blocksAll: settings.networkBlockAll === true, addresses: lists[0], names: lists[1] });
+}
+
+/** A server drops a field that it does not know without a word, so its record is read back. */
+export async function applyPolicy(toolbox: Toolbox, sandbox: Sandbox, policy: NetworkPolicy): Promise<void> {
+  const settings = settingsOf(policy);
+  try {
+    await toolbox.call("set the network policy", () => sandbox.updateNetworkSettings(settings));
+  } catch (error) {
+    throw statusOf(error) === 400 || statusOf(error) === 403 ? policyRefused(messageOf(error), error) : error;
+  }
+  if (describe(sandbox) === describe(settings)) return;
+  throw policyRefused(`Daytona stored ${describe(sandbox)} in place of ${describe(settings)}`);
+}

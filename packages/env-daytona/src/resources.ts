@@ -1,0 +1,53 @@
+import { type Resources as Allotment, GpuType, type Sandbox } from "@daytonaio/sdk";
+import { type CreateContext, PaddockError, type Resources } from "@paddock/core/provider";
+
+const MIB_PER_GIB = 1024;
+const GPU_TYPES = Object.values(GpuType).filter((type) => type !== GpuType.UNKNOWN_DEFAULT_OPEN_API);
+
+function gpuTypeOf(name: string): GpuType {
+  const found = GPU_TYPES.find((type) => type === name.trim().toUpperCase().replaceAll("_", "-"));
+  if (found) return found;
+  const way = `Use one of ${GPU_TYPES.join(", ")}, or set resources.ignore_gpu_type`;
+  throw new PaddockError("unsupported", `resources.gpu_type: daytona has no ${JSON.stringify(name)}. ${way}`);
+}
+
+/** Rounding would loosen the limit or starve the task, so the user chooses. */
+function wholeUnits(field: string, value: number | undefined, unit: number, unitName: string): number | undefined {
+  if (value === undefined) return undefined;
+  if (value % unit === 0) return value / unit;
+  const way = `Set resources.${field} to ${Math.ceil(value / unit) * unit}, or choose another provider`;
+  throw new PaddockError("unsupported", `resources.${field}: daytona allots whole ${unitName}, not ${value}. ${way}`);
+}
+
+/** In Daytona's units: cores and GiB. */
+export function allotmentOf({ cpu, memory_mb, storage_mb, gpu, gpu_type }: Resources): Allotment {
+  return {
+    cpu: wholeUnits("cpu", cpu, 1, "cores"),
+    memory: wholeUnits("memory_mb", memory_mb, MIB_PER_GIB, "GiB"),
+    disk: wholeUnits("storage_mb", storage_mb, MIB_PER_GIB, "GiB"),
+    gpu,
+    gpuType: gpu_type?.map(gpuTypeOf),
+  };
+}
+
+/** A task's storage hint is rounded up, or left out where the sandbox's size is not ours to set. */
+export function withoutUnenforceableHint(context: CreateContext, canSetSize: boolean): Resources {
+  const { storage_mb: hint, ...others } = context.resources;
+  if (hint === undefined || !context.storageIsHint) return context.resources;
+  const field = "resources.storage_mb";
+  if (!canSetSize) {
+    context.dropHint({ field, reason: "a Daytona snapshot brings its own disk" });
+    return others;
+  }
+  const rounded = Math.ceil(hint / MIB_PER_GIB) * MIB_PER_GIB;
+  if (rounded !== hint) context.dropHint({ field, reason: `daytona allots whole GiB, so the limit is ${rounded} MiB` });
+  return { ...others, storage_mb: rounded };
+}
+
+/** A server may put its own sizes in place of ours, as it does for some GPUs. */
+export function checkAllotted(asked: Allotment, sandbox: Sandbox): void {
+  const field = (["cpu", "memory", "disk", "gpu"] as const).find((key) => asked[key] && asked[key] !== sandbox[key]);
+  if (!field) return;
+  const fault = `Daytona gave the sandbox ${field} ${sandbox[field]} in place of ${asked[field]}`;
+  throw new PaddockError("unsupported", `resources: ${fault}. Ask for that much, or choose another provider`);
+}

@@ -1,0 +1,64 @@
+import type { Sandbox, Snapshot } from "@daytonaio/sdk";
+import { type DriverSnapshot, messageOf, PaddockError, type SnapshotContext } from "@paddock/core/provider";
+import type { Client } from "./client.js";
+import { statusOf, unlessMissing } from "./errors.js";
+import { poll } from "./poll.js";
+import { findSandbox, removeSnapshot } from "./removal.js";
+import { snapshotName } from "./snapshot-name.js";
+
+/** The sandbox can be back in its old state a moment before the snapshot's record shows. */
+const LOOKS_FOR_A_LATE_RECORD = 5;
+
+export function findSnapshot(client: Client, idOrName: string): Promise<Snapshot | undefined> {
+  return unlessMissing(client.call("look a snapshot up", () => client.sdk.snapshot.get(idOrName)));
+}
+
+/** The SDK's call also polls, so its failure does not say whether the snapshot was begun. */
+async function requestSnapshot(client: Client, sandbox: Sandbox, name: string): Promise<void> {
+  let isFirstTry = true;
+  const request = async (): Promise<void> => {
+    if (!isFirstTry) {
+      const isUnderWay = (await findSandbox(client, sandbox.id))?.state === "snapshotting";
+      if (isUnderWay || (await findSnapshot(client, name))) return;
+    }
+    isFirstTry = false;
+    await sandbox.createSnapshot(name, client.timeoutSeconds);
+  };
+  await client.call("take a snapshot", request).catch((error: unknown) => {
+    if (statusOf(error) !== 400 && statusOf(error) !== 403) throw error;
+    throw new PaddockError("unsupported", messageOf(error), { cause: error });
+  });
+}
+
+/** A failed snapshot only puts the sandbox back as it was, which the SDK takes for success. */
+function waitUntilActive(client: Client, sandbox: Sandbox, name: string): Promise<Snapshot> {
+  const deadline = AbortSignal.timeout(Math.ceil(client.timeoutSeconds * 1000));
+  let looksLeft = LOOKS_FOR_A_LATE_RECORD;
+  return poll(async () => {
+    const snapshot = await findSnapshot(client, name);
+    if (snapshot?.state === "active") return snapshot;
+    const hasFailed = snapshot
+      ? snapshot.state === "error" || snapshot.state === "build_failed"
+      : (await findSandbox(client, sandbox.id))?.state !== "snapshotting" && looksLeft-- === 0;
+    if (!hasFailed) return undefined;
+    const reason = snapshot?.errorReason ?? "it gave no reason";
+    throw new PaddockError("provider_error", `Daytona could not take a snapshot: ${reason}`);
+  }, deadline);
+}
+
+export async function takeSnapshot(
+  client: Client,
+  sandbox: Sandbox,
+  context: SnapshotContext,
+): Promise<DriverSnapshot> {
+  const name = snapshotName(context.name, context.labels);
+  const remove = (): Promise<void> => removeSnapshot(client, name);
+  try {
+    await requestSnapshot(client, sandbox, name);
+    await waitUntilActive(client, sandbox, name);
+    return { id: name, remove };
+  } catch (error) {
+    await remove();
+    throw error;
+  }
+}
