@@ -27,7 +27,6 @@ export class Kit {
   private readonly ended = new AbortController();
   private readonly watched: Provider;
 
-  /** `options.ts` describes the settings. */
   constructor(
     readonly provider: Provider,
     readonly settings: Settings,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { onAbort } from "../async.js";
+import { deferred, onAbort } from "../async.js";
 import type { ParamsInput, Provider } from "../contract/provider.js";
 import type { EnvironmentSession } from "../contract/session.js";
 import { PaddockError } from "../errors.js";
@@ -7,6 +7,9 @@ import { type OpenOptions, type OpenRequest, openPrepared, prepareOpen } from ".
 import { parseStrict } from "../spec/parse-strict.js";
 import type { ResolvedSpec } from "../spec/resolve-spec.js";
 import { type SlotRules, type Slots, slotsOf } from "./slots.js";
+import { type PooledSession, WarmStock } from "./warm-stock.js";
+
+const MAX_WARM_COUNT = 10_000;
 
 export interface PoolOptions {
   /** Live sessions for each provider, counted over every pool of this process. No limit by default. */
@@ -22,6 +25,11 @@ export interface SessionPool extends AsyncDisposable {
     params?: ParamsInput<P> | ResolvedSpec,
     options?: OpenOptions,
   ): Promise<EnvironmentSession>;
+  /**
+   * Keeps this many unused sessions ready for opens with the same params, and resolves when they are. They hold slots,
+   * which they give up to any open that waits. 0 stops it.
+   */
+  warm<P extends Provider | string>(provider: P, params: ParamsInput<P> | ResolvedSpec, count: number): Promise<void>;
   /** Rejects the opens that wait, and closes every session that is still open. */
   close(): Promise<void>;
 }
@@ -37,6 +45,7 @@ class Pool implements SessionPool {
   private readonly joined = new Set<Slots>();
   private readonly opening = new Set<Promise<unknown>>();
   private readonly sessions = new Set<EnvironmentSession>();
+  private readonly stocks: WarmStock[] = [];
 
   constructor(private readonly rules: SlotRules) {}
 
@@ -46,22 +55,23 @@ class Pool implements SessionPool {
     options: OpenOptions = {},
   ): Promise<EnvironmentSession> {
     const request = await prepareOpen(provider, params, options);
+    options.signal?.throwIfAborted();
+    return this.stocks.find((stock) => stock.serves(request))?.take() ?? (await this.track(request, false)).session;
+  }
+
+  async warm(provider: Provider | string, params: unknown, count: number): Promise<void> {
+    parseStrict(z.int().min(0).max(Math.min(this.rules.limit, MAX_WARM_COUNT)), count, "The count of warm sessions");
+    const request = await prepareOpen(provider, params, {});
     this.closing.signal.throwIfAborted();
-    const controller = new AbortController();
-    const listeners = [options.signal, this.closing.signal].map((signal) =>
-      onAbort(signal, (reason) => controller.abort(reason)),
-    );
-    const opening = this.openInSlot(request, controller.signal);
-    this.opening.add(opening);
-    try {
-      return await opening;
-    } finally {
-      this.opening.delete(opening);
-      for (const stopListening of listeners) stopListening();
-    }
+    if (request.spec.params.keep) throw new PaddockError("invalid_spec", "keep would leave every unused warm session");
+    const known = this.stocks.find((stock) => stock.serves(request));
+    const stock = known ?? new WarmStock(request, () => this.track(request, true));
+    if (!known) this.stocks.push(stock);
+    await stock.resize(count);
   }
 
   async close(): Promise<void> {
+    for (const stock of this.stocks) stock.stop();
     this.closing.abort(new PaddockError("session_closed", "The pool is closed"));
     await Promise.allSettled(this.opening);
     const closes = await Promise.allSettled([...this.sessions].map((session) => session.close()));
@@ -74,19 +84,37 @@ class Pool implements SessionPool {
     return this.close();
   }
 
-  private async openInSlot(request: OpenRequest, signal: AbortSignal): Promise<EnvironmentSession> {
+  /** Makes an open that `close` can abort and wait for. */
+  private async track(request: OpenRequest, isForStock: boolean): Promise<PooledSession> {
+    this.closing.signal.throwIfAborted();
+    const controller = new AbortController();
+    const listeners = [request.signal, this.closing.signal].map((signal) =>
+      onAbort(signal, (reason) => controller.abort(reason)),
+    );
+    const opening = this.openInSlot(request, controller.signal, isForStock);
+    this.opening.add(opening);
+    try {
+      return await opening;
+    } finally {
+      this.opening.delete(opening);
+      for (const stopListening of listeners) stopListening();
+    }
+  }
+
+  private async openInSlot(request: OpenRequest, signal: AbortSignal, isForStock: boolean): Promise<PooledSession> {
     const slots = slotsOf(request.provider.id);
     this.joined.add(slots);
     slots.join(this.rules);
-    const slot = await slots.take(signal);
-    let session: EnvironmentSession | undefined;
+    const slot = await slots.take(signal, isForStock);
+    const gone = deferred();
     const onGone = (): void => {
-      if (session) this.sessions.delete(session);
+      gone.resolve();
       slot.onGone();
     };
-    session = await openPrepared({ ...request, signal }, { onGone, onLeaked: slot.onLeaked });
+    const session = await openPrepared({ ...request, signal }, { onGone, onLeaked: slot.onLeaked });
     this.sessions.add(session);
-    return session;
+    gone.promise.then(() => this.sessions.delete(session));
+    return { session, slot, gone: gone.promise };
   }
 }
 

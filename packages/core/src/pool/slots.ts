@@ -7,17 +7,27 @@ export interface SlotRules {
   opensPerSecond: number;
 }
 
+/** Held until it is told that its sandbox is gone. */
+export interface Slot extends SandboxWatcher {
+  /** Lets a caller who waits have the slot, by `evict`, which must close its sandbox. Undefined takes that back. */
+  offer(evict: (() => void) | undefined): void;
+}
+
 interface Waiter {
-  grant(slot: SandboxWatcher): void;
+  grant(slot: Slot): void;
   refuse(error: unknown): void;
 }
 
 /** The live sandboxes of one provider in this process. The strictest rules among the pools that use it hold for all. */
 export class Slots {
   private readonly rules = new Set<SlotRules>();
-  private readonly waiters = new Set<Waiter>();
-  private readonly taken = new Set<SandboxWatcher>();
-  private readonly leaked = new Map<SandboxWatcher, PaddockError>();
+  private readonly callers = new Set<Waiter>();
+  /** Those who want a slot for a warm session, and come after every caller. */
+  private readonly stockists = new Set<Waiter>();
+  private readonly taken = new Set<Slot>();
+  private readonly offered = new Map<Slot, () => void>();
+  private readonly evicted = new Set<Slot>();
+  private readonly leaked = new Map<Slot, PaddockError>();
   private lastOpenAtMs = Number.NEGATIVE_INFINITY;
   private timer: NodeJS.Timeout | undefined;
 
@@ -30,58 +40,77 @@ export class Slots {
     this.dispatch();
   }
 
-  /** In the order of asking. The slot is held until it is told that its sandbox is gone. */
-  take(signal: AbortSignal): Promise<SandboxWatcher> {
+  /** In the order of asking. */
+  take(signal: AbortSignal, isForStock: boolean): Promise<Slot> {
+    const queue = isForStock ? this.stockists : this.callers;
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const settle =
         <T>(finish: (value: T) => void) =>
         (value: T): void => {
-          this.waiters.delete(waiter);
+          queue.delete(waiter);
+          if (this.callers.size + this.stockists.size === 0) clearTimeout(this.timer);
           stopListening();
           finish(value);
         };
       const waiter: Waiter = { grant: settle(resolve), refuse: settle(reject) };
-      const stopListening = onAbort(signal, (reason) => {
-        waiter.refuse(reason);
-        if (this.waiters.size === 0) clearTimeout(this.timer);
-      });
-      this.waiters.add(waiter);
+      const stopListening = onAbort(signal, waiter.refuse);
+      queue.add(waiter);
       this.dispatch();
     });
+  }
+
+  private *waiters(): Generator<Waiter> {
+    yield* this.callers;
+    yield* this.stockists;
   }
 
   private dispatch(): void {
     clearTimeout(this.timer);
     const limit = Math.min(...[...this.rules].map((rules) => rules.limit));
     const intervalMs = 1000 / Math.min(...[...this.rules].map((rules) => rules.opensPerSecond));
-    for (const waiter of this.waiters) {
+    for (const waiter of this.waiters()) {
+      const delayMs = this.lastOpenAtMs + intervalMs - performance.now();
       if (this.leaked.size >= limit) {
         const [cause] = this.leaked.values();
         const message = `Every slot is held by a sandbox that could not be destroyed. ${cause?.message}`;
         waiter.refuse(new PaddockError("close_failed", message, { cause }));
-        continue;
-      }
-      if (this.taken.size >= limit) return;
-      const delayMs = this.lastOpenAtMs + intervalMs - performance.now();
-      if (delayMs > 0) {
+      } else if (this.taken.size >= limit) {
+        this.evictForCallers();
+        return;
+      } else if (delayMs > 0) {
         this.timer = setTimeout(() => this.dispatch(), delayMs);
         return;
+      } else {
+        this.lastOpenAtMs = performance.now();
+        waiter.grant(this.createSlot());
       }
-      this.lastOpenAtMs = performance.now();
-      waiter.grant(this.createSlot());
     }
   }
 
-  private createSlot(): SandboxWatcher {
-    const slot: SandboxWatcher = {
+  private evictForCallers(): void {
+    for (const [slot, evict] of this.offered) {
+      if (this.evicted.size >= this.callers.size) return;
+      this.offered.delete(slot);
+      this.evicted.add(slot);
+      evict();
+    }
+  }
+
+  private createSlot(): Slot {
+    const slot: Slot = {
       onGone: () => {
-        this.taken.delete(slot);
-        this.leaked.delete(slot);
+        for (const group of [this.taken, this.offered, this.evicted, this.leaked]) group.delete(slot);
         this.dispatch();
       },
       onLeaked: (error) => {
+        for (const group of [this.offered, this.evicted]) group.delete(slot);
         if (this.taken.has(slot)) this.leaked.set(slot, error);
+        this.dispatch();
+      },
+      offer: (evict) => {
+        if (evict && this.taken.has(slot)) this.offered.set(slot, evict);
+        else this.offered.delete(slot);
         this.dispatch();
       },
     };

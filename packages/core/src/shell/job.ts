@@ -1,7 +1,7 @@
 import type { Writable } from "node:stream";
 import { deferred } from "../async.js";
 import { createMarker, FrameReader } from "./frame-reader.js";
-import type { ResidentShell, StreamName } from "./resident-shell.js";
+import { lossyDriver, type ResidentShell, type StreamName } from "./resident-shell.js";
 import { type JobScript, jobScript } from "./scripts.js";
 
 export type JobEnd =
@@ -83,6 +83,7 @@ export class Job {
 
   private takeNote(stream: StreamName, note: string): void {
     if (note === "started") {
+      if (stream === "stdout") this.shell.end(lossyDriver("merges stderr into stdout"));
       this.started.resolve(true);
     } else if (note === "free") {
       this.freeStreams.add(stream);

@@ -19,6 +19,12 @@ export interface ShellReply {
   output: string;
 }
 
+/** Without this, a new provider's most likely faults would show only as a hang. */
+export function lossyDriver(fault: string): PaddockError {
+  const message = `The provider's driver ${fault}. It must give exact bytes on separate streams`;
+  return new PaddockError("provider_error", message, { retryable: false });
+}
+
 /** A long-lived `sh` in the sandbox. Its output goes to the present listener, or nowhere. */
 export class ResidentShell {
   listener: ShellListener | undefined;
@@ -61,6 +67,7 @@ export class ResidentShell {
       const chunks: Buffer[] = [];
       let sizeBytes = 0;
       const onData = (bytes: Buffer): void => {
+        if (bytes.includes(marker.bytes.subarray(1))) this.end(lossyDriver("damages bytes that are not UTF-8"));
         sizeBytes += bytes.length;
         if (sizeBytes <= MAX_REPLY_BYTES) chunks.push(bytes);
         else this.end(new PaddockError("too_large", "The sandbox's shell answered with more than 16 MiB"));

@@ -89,11 +89,12 @@ export const commandChecks: Checks = {
     const session = await kit.open();
     assert.equal(await output(session, "cat; read -r line || echo ended", { timeoutMs: 60_000 }), "ended\n");
     assert.equal(await output(session, "cat", { stdin: AWKWARD_TEXT }), AWKWARD_TEXT);
+    const short = await session.exec("cat", { stdin: Readable.from(["a", Buffer.from("b")]), timeoutMs: 20_000 });
+    assert.equal(short.outcome, "exited", "the command did not live to see the end of its input");
+    assert.equal(short.stdout, "ab");
     const large = randomBytes(3 * 1024 * 1024);
-    const late = await session.exec("cat /dev/stdin >input; sleep 1; cat input", { stdin: large, timeoutMs: 60_000 });
-    assert.equal(late.outcome, "exited", "the command never saw the end of its input");
+    const late = await session.exec("cat /dev/stdin >input; sleep 1; cat input", { stdin: large });
     assert.equal(sha256(late.stdoutBytes), sha256(large), "output after the end of input was lost or changed");
-    assert.equal(await output(session, "cat", { stdin: Readable.from(["a", Buffer.from("b")]) }), "ab");
     assert.equal(await output(session, "echo unread", { stdin: large }), "unread\n");
     return "no input gave end of file at once; text, a stream and 3 MiB of random bytes arrived whole";
   },

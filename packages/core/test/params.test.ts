@@ -1,0 +1,150 @@
+import { describe, expect, it } from "vitest";
+import {
+  describeParams,
+  mergeParams,
+  networkPolicySchema,
+  parseSizeMebibytes,
+  parseStrict,
+  resolveSpec,
+  sizeSchema,
+} from "../src/index.js";
+import { z } from "../src/provider.js";
+import { localProvider } from "./local-provider.js";
+
+const { provider } = localProvider({
+  options: {
+    api_key: z.string().optional().meta({ secret: true }),
+    template: z.string().optional(),
+    tags: z.array(z.string()).default([]),
+  },
+  shorthands: {
+    image: { field: "setup.image", schema: z.string() },
+    memory: { field: "resources.memory_mb", schema: sizeSchema },
+  },
+  refusedOptions: { use_sudo: "add your user to the group" },
+  sources: { template: { excludes: ["resources"] } },
+  capabilities: {
+    images: true,
+    dockerfiles: true,
+    resources: ["cpu", "memory_mb"],
+    networkModes: ["public", "no-network"],
+    networkSwitching: true,
+  },
+});
+const task = (params) => ({ name: "task", params, recipe: true });
+const user = (params) => ({ name: "user", params });
+const resolve = (...layers) => resolveSpec(provider, layers, { hostEnv: { KEY: "s3cret-value" } });
+
+describe("layers", () => {
+  it("merge deeply, replace lists whole, and remember where each value came from", () => {
+    const spec = resolve(
+      task({ resources: { cpu: 1, memory_mb: 512 }, tags: ["a"] }),
+      user({ memory: "6GiB", tags: ["b"] }),
+    );
+    expect(spec.params).toMatchObject({ resources: { cpu: 1, memory_mb: 6144 }, tags: ["b"] });
+    expect(spec.provenance).toMatchObject({
+      "resources.cpu": "task",
+      "resources.memory_mb": "user",
+      network_policy: "default",
+    });
+    expect(spec.overriddenHints).toContainEqual({ field: "resources.memory_mb", hint: 512, layer: "user" });
+  });
+
+  it("let a source displace lower ones and the hints that it excludes", () => {
+    const hints = task({ setup: { dockerfile: "a/Dockerfile", build_context: "a" }, resources: { cpu: 2 } });
+    const { setup } = resolve(hints, user({ image: "mine" })).params;
+    expect([setup.image, setup.dockerfile, setup.build_context]).toEqual(["mine", undefined, undefined]);
+    expect(resolve(hints, user({ template: "t" })).params.resources).toEqual({});
+    expect(() => resolve(user({ image: "a", template: "b" }))).toThrow("each name a source");
+  });
+
+  it("drop a task's storage hint, and refuse the user's", () => {
+    expect(resolve(task({ resources: { storage_mb: 10_240 } })).droppedHints).toMatchObject([
+      { field: "resources.storage_mb" },
+    ]);
+    expect(() => resolve(user({ resources: { storage_mb: 10_240 } }))).toThrow("resources.storage_mb (from user)");
+  });
+
+  it("expand and redact the user's variables, and leave a task's as text", () => {
+    const spec = resolve(
+      task({ env_variables: { A: "${KEY}" } }),
+      user({ api_key: "${KEY}", env_variables: { B: "x ${KEY}", C: "$${KEY}" } }),
+    );
+    expect(spec.params).toMatchObject({
+      api_key: "s3cret-value",
+      env_variables: { A: "${KEY}", B: "x s3cret-value", C: "${KEY}" },
+    });
+    expect(JSON.stringify(spec.redactedParams)).not.toContain("s3cret");
+  });
+
+  it("take AgentCompass's spellings and its printed nulls", () => {
+    const spec = resolve(
+      user({
+        baseline_network_policy: "no-network",
+        evaluation_network_policy: "public",
+        resources: { gpu: null },
+        use_sudo: false,
+      }),
+    );
+    expect(Object.values(spec.phases).map(({ network }) => network.network_mode)).toEqual([
+      "no-network",
+      "no-network",
+      "public",
+    ]);
+  });
+});
+
+it.each([
+  [{ netwrok_policy: "public" }, 'user: unknown key "netwrok_policy"; the nearest valid one is "network_policy"'],
+  [{ workdir: "/app" }, '"setup.workdir"'],
+  [{ resources: { memory: 5 } }, '"memory_mb"'],
+  [{ "setup.image": "a" }, "nested objects"],
+  [{ image: "a", setup: { image: "b" } }, "image contradicts setup.image"],
+  [{ memory: 6 }, "with its unit"],
+  [{ use_sudo: true }, "refuses use_sudo: add your user"],
+  [{ api_key: "${ABSENT}" }, "ABSENT is not set"],
+  [{ network_policy: "none" }, "no-network"],
+  [{ network_policy: { network_mode: "public", allowed_hosts: ["a.test"] } }, '"network_mode": "allowlist"'],
+  [JSON.parse('{"env_variables": {"__proto__": "x"}}'), "__proto__"],
+  [JSON.parse(`{"tags": ${"[".repeat(100)}${"]".repeat(100)}}`), "deeper than 32"],
+  [[], "must be an object"],
+])("names the fault in %j", (params, message) => {
+  expect(() => mergeParams(provider, [user(params)], { hostEnv: {} })).toThrow(message);
+});
+
+describe("an allowlist entry", () => {
+  const parse = (entry) =>
+    parseStrict(networkPolicySchema, { network_mode: "allowlist", allowed_hosts: [entry] }, "policy").allowed_hosts[0];
+  it.each([
+    [" API.Example.test. ", "api.example.test"],
+    ["*.Bücher.test", "*.xn--bcher-kva.test"],
+    ["2001:DB8:0:0::1", "2001:db8::1"],
+    ["192.0.2.0/24", "192.0.2.0/24"],
+  ])("%j means %j", (typed, meant) => expect(parse(typed)).toBe(meant));
+
+  it.each([
+    ["https://api.example.test/v1", 'write "api.example.test"'],
+    ["example.test:443", 'write "example.test"'],
+    ["192.0.2.7/24", '"192.0.2.0/24" for the range'],
+    ["192.0.2.0/33", "prefix length"],
+    ["*", "is not a name"],
+    ["a.*.test", "is not a name"],
+    ["0x7f.1", "is not a name"],
+    ["a.test }; flush ruleset", "is not a name"],
+  ])("%j is refused", (typed, message) => expect(() => parse(typed)).toThrow(message));
+});
+
+it("reads sizes as people write them", () => {
+  expect(["6g", "6G", "6GiB", "6 GB", "6144m", "0.5g"].map(parseSizeMebibytes)).toEqual([
+    6144, 6144, 6144, 6144, 6144, 512,
+  ]);
+  expect(() => parseSizeMebibytes("6144")).toThrow("with its unit");
+});
+
+it("describes every shared field", () => {
+  const rows = describeParams(localProvider().provider);
+  expect(rows.filter(({ description, type }) => !description || type === "any")).toEqual([]);
+  expect(rows).toContainEqual(
+    expect.objectContaining({ field: "setup.build_timeout_seconds", type: "number", default: 600 }),
+  );
+});
