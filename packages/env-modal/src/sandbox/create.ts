@@ -1,0 +1,82 @@
+import {
+  type CreateContext,
+  destroyLateCreate,
+  isPaddockError,
+  LABELS,
+  onAbort,
+  PaddockError,
+  raceAbort,
+  type SandboxDriver,
+} from "@paddock/core/provider";
+import type { App, Image, ModalClient, Sandbox, SandboxCreateParams } from "modal";
+import { readBuildSource, resolveImage } from "../image/resolve.js";
+import { listsOf, networkKindOf } from "../network.js";
+import type { ModalSpec } from "../options.js";
+import { connect } from "../service/client.js";
+import { modalCall, toModalError } from "../service/errors.js";
+import { findSandboxes, terminate } from "../service/sandboxes.js";
+import { createParamsOf, findAttachments } from "./create-params.js";
+import { createDriver } from "./driver.js";
+import { Processes } from "./processes.js";
+import { prepareSandbox } from "./startup.js";
+
+/** How long a create that got no clear answer is watched for. */
+const LATE_CREATE_WATCH_MS = 5000;
+
+interface Order {
+  app: App;
+  image: Image;
+  params: SandboxCreateParams;
+}
+
+/** Whatever comes of the call is destroyed if the open fails. It is found by its tag, since a name may be another's. */
+async function requestSandbox(client: ModalClient, { app, image, params }: Order, context: CreateContext) {
+  const find = (): Promise<Sandbox[]> => findSandboxes(client, app, { [LABELS.session]: context.id });
+  const sweep = (watchMs: number): Promise<void> => destroyLateCreate({ find, destroy: terminate, watchMs });
+  // The SDK takes no signal, and waits many minutes for a GPU unless the sandbox ends. The clean-ups below report faults.
+  const stopListening = onAbort(context.signal, () => void sweep(0).catch(() => {}));
+  try {
+    const sandbox = await client.sandboxes.create(app, image, params);
+    context.onFailure(() => terminate(sandbox).finally(() => sandbox.detach()));
+    return sandbox;
+  } catch (cause) {
+    const error = toModalError(cause, "create a sandbox", "open_failed");
+    const wasAnswered = !error.retryable || error.code === "rate_limited";
+    context.onFailure(() => sweep(wasAnswered ? 0 : LATE_CREATE_WATCH_MS));
+    throw error;
+  } finally {
+    stopListening();
+  }
+}
+
+async function setUp(processes: Processes, spec: ModalSpec, context: CreateContext): Promise<string> {
+  try {
+    // This drops the placeholder, and shows before any work is done that the account may switch policies.
+    if (networkKindOf(spec) === "lists") {
+      const lists = listsOf(spec.phases.setup.network);
+      await processes.call("set the network policy", () => processes.sandbox.updateNetworkPolicy(lists));
+    }
+    return await prepareSandbox(processes, spec.params, context);
+  } catch (cause) {
+    if (!isPaddockError(cause, "session_lost")) throw cause;
+    const wayOut =
+      "It must run for as long as the session. Check command and setup.image_startup, and that the image has sh and sleep";
+    throw new PaddockError("open_failed", `${cause.message}. ${wayOut}`, { cause });
+  }
+}
+
+export async function createSandbox(spec: ModalSpec, context: CreateContext): Promise<SandboxDriver> {
+  const { params } = spec;
+  const { signal, reportProgress } = context;
+  const source = await readBuildSource(params);
+  const client = await connect(params);
+  const findingApp = client.apps.fromName(params.app_name, { createIfMissing: true });
+  const app = await raceAbort(modalCall(`open the app ${params.app_name}`, findingApp, "open_failed"), signal);
+  const attachments = await raceAbort(findAttachments(client, params), signal);
+  const image = await raceAbort(resolveImage({ client, app, signal, reportProgress }, params, source), signal);
+  const order = { app, image, params: { ...createParamsOf(spec, context), ...attachments } };
+  const processes = new Processes(client, await requestSandbox(client, order, context));
+  signal.throwIfAborted();
+  const workdir = await raceAbort(setUp(processes, spec, context), signal);
+  return createDriver(spec, context, { client, processes, workdir });
+}

@@ -1,0 +1,60 @@
+import type { CreateContext, SandboxDriver } from "@paddock/core/provider";
+import type { ModalClient } from "modal";
+import { listsOf, networkKindOf } from "../network.js";
+import type { ModalSpec } from "../options.js";
+import { terminate } from "../service/sandboxes.js";
+import { takeSnapshot } from "../snapshots.js";
+import { endpointOf } from "./endpoint.js";
+import type { Processes } from "./processes.js";
+import { startTerminal } from "./terminal.js";
+import { asUser } from "./users.js";
+
+const HEARTBEATS_PER_IDLE_TIMEOUT = 4;
+const MAX_HEARTBEAT_INTERVAL_MS = 600_000;
+
+/** An agent's thinking is no activity to Modal. Returns the function that stops it. */
+function startHeartbeat(processes: Processes, idleSeconds: number | undefined): () => void {
+  if (!idleSeconds) return () => {};
+  const intervalMs = Math.min((idleSeconds * 1000) / HEARTBEATS_PER_IDLE_TIMEOUT, MAX_HEARTBEAT_INTERVAL_MS);
+  // The next beat makes up for one that fails, and the session's next call reports a sandbox that has ended.
+  const timer = setInterval(() => processes.run(["/bin/sh", "-c", ":"]).catch(() => {}), intervalMs).unref();
+  return () => clearInterval(timer);
+}
+
+export interface DriverParts {
+  client: ModalClient;
+  processes: Processes;
+  workdir: string;
+}
+
+export function createDriver(spec: ModalSpec, context: CreateContext, parts: DriverParts): SandboxDriver {
+  const { params } = spec;
+  const { client, processes, workdir } = parts;
+  const { sandbox } = processes;
+  const sessionUser = params.user?.toString();
+  const stopHeartbeat = startHeartbeat(processes, params.idle_timeout);
+  const kept = {
+    enterCommand: `modal shell ${sandbox.sandboxId}`,
+    removeCommand: `python -c 'import modal; modal.Sandbox.from_id("${sandbox.sandboxId}").terminate()'`,
+  };
+  return {
+    workdir,
+    kept: params.keep ? kept : undefined,
+    start: (argv, { user }) => processes.start(asUser(argv, user ?? sessionUser)),
+    startTerminal: (argv, options) => startTerminal(processes, asUser(argv, options.user ?? sessionUser), options),
+    endpoint: (port) => endpointOf(processes, spec, port),
+    snapshot: (snapshotContext) => takeSnapshot(client, processes, params, snapshotContext),
+    async setNetworkPolicy(policy) {
+      // In any other sandbox, the check has let through only another spelling of the policy that it has.
+      if (networkKindOf(spec) !== "lists") return;
+      await processes.call("switch the network policy", () => sandbox.updateNetworkPolicy(listsOf(policy)));
+    },
+    async destroy() {
+      stopHeartbeat();
+      // An aborted signal means that the open failed, and then there is nothing to keep.
+      if (params.keep && !context.signal.aborted) await processes.flushInputs();
+      else await terminate(sandbox);
+      sandbox.detach();
+    },
+  };
+}

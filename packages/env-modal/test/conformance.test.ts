@@ -1,0 +1,19 @@
+import { registerConformance } from "@paddock/core/conformance";
+import { describe, it } from "vitest";
+import modal from "../src/index.js";
+import { engine } from "./stand-in.js";
+
+describe.skipIf(!engine)("the conformance kit, on the stand-in", () => {
+  registerConformance(it.concurrent, {
+    provider: modal,
+    params: { accept_network_gaps: ["unfiltered-dns", "wildcard-covers-bare-name"] },
+    network: {
+      allowed: "https://allowed.test/",
+      denied: "https://denied.test/",
+      subdomain: "https://sub.allowed.test/",
+      ipv4: "http://203.0.113.10/",
+      stream: "https://allowed.test/endless?intervalMs=100",
+    },
+    sizes: { bulkMb: 16, parallelCommands: 6, parallelSessions: 3, idleSeconds: 1 },
+  });
+});
