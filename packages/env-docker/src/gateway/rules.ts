@@ -18,6 +18,7 @@ const ENGINE_RESOLVER = "127.0.0.11";
 /** By number, since an image may have no /etc/protocols. */
 const [ICMP, IGMP, ICMP_V6] = [1, 2, 58];
 const OPENS = "tcp flags & (syn | ack) == syn";
+const RESETS = "tcp flags & rst == rst";
 const FINDS_NEIGHBOURS =
   "icmpv6 type { nd-neighbor-solicit, nd-neighbor-advert, mld-listener-query, mld-listener-report, mld2-listener-report }";
 
@@ -59,7 +60,7 @@ function peerRules({ peerRanges, hostAddresses }: Surroundings, field: string, v
 function publicRules({ surroundings }: RuleSettings): Rules {
   // Older engines keep containers and networks apart on IPv4 only.
   const unasked = ["ct state established,related accept", "meta nfproto ipv6 goto refuse"];
-  const always = ["meta l4proto tcp tcp flags & rst == rst accept", `${FINDS_NEIGHBOURS} accept`];
+  const always = [`${RESETS} accept`, `${FINDS_NEIGHBOURS} accept`];
   return {
     outbound: ['oif "lo" accept', ...always, ...peerRules(surroundings, "daddr", "goto record")],
     inbound: [
@@ -99,7 +100,7 @@ function restrictiveRules({ policy, surroundings, listeners }: RuleSettings): Ru
       // What was diverted still shows its first interface here.
       ...eachFamily(({ ip, loopbackRange }) => [`${ip} daddr ${loopbackRange} accept`]),
       `${FINDS_NEIGHBOURS} accept`,
-      "tcp flags & rst == rst accept",
+      `${RESETS} accept`,
       ...peerRules(surroundings, "daddr", "goto record"),
       ...listed((ip, set) => `${ip} daddr ${set} tcp dport != 53 accept`),
       "goto record",
@@ -116,8 +117,10 @@ function restrictiveRules({ policy, surroundings, listeners }: RuleSettings): Ru
       `${OPENS} goto refuse`,
       ...listed((ip, set) => `${ip} saddr ${set} meta l4proto tcp accept`),
       `meta l4proto { ${ICMP}, ${ICMP_V6} } ct state related accept`,
-      // Turned into a reset, so that a reader gets an error instead of waiting for ever.
-      "meta l4proto tcp tcp flags set rst accept",
+      `${RESETS} accept`,
+      // A reader would wait for ever if these were dropped. With its numbers spoilt, the socket discards the data and
+      // answers, and that answer draws a reset from the outbound chain.
+      "tcp sequence set 0 tcp ackseq set 0 accept",
       "drop",
     ],
   };

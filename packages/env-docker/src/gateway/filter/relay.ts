@@ -6,6 +6,8 @@ import { Inspector } from "./inspector.js";
 
 const HOLD_DEADLINE_MS = 30_000;
 const KEEP_ALIVE_PROBE_MS = 60_000;
+const FIRST_READ_BYTES = 2 ** 14;
+const MAX_READ_BYTES = 2 ** 20;
 
 export interface RelaySettings {
   checkName: NameCheck;
@@ -13,13 +15,18 @@ export interface RelaySettings {
   holdDeadlineMs?: number;
 }
 
-/** Carries one connection to where it was going, for as long as it asks for allowed names only. */
-export function relay(client: Socket, { address, port }: Destination, settings: RelaySettings): void {
-  const { checkName, onRefusal, holdDeadlineMs = HOLD_DEADLINE_MS } = settings;
-  const inspector = new Inspector(checkName);
-  let holdTimer: NodeJS.Timeout | undefined;
-
-  // At once, since in some protocols the server speaks first.
+/** Connects, and passes the server's bytes to the client through one buffer: a pipe allocates for every read. */
+function connectFor(client: Socket, { address, port }: Destination): Socket {
+  let buffer = Buffer.allocUnsafeSlow(FIRST_READ_BYTES);
+  const resumeIfWritten = (): void => {
+    if (client.writableLength === 0) server.resume();
+  };
+  const pass = (byteCount: number): boolean => {
+    client.write(buffer.subarray(0, byteCount), resumeIfWritten);
+    if (byteCount === buffer.length && byteCount < MAX_READ_BYTES) buffer = Buffer.allocUnsafeSlow(byteCount * 4);
+    // Reading pauses while the buffer is still being written from.
+    return client.writableLength === 0;
+  };
   const server = connect({
     host: address,
     port,
@@ -27,7 +34,19 @@ export function relay(client: Socket, { address, port }: Destination, settings: 
     noDelay: true,
     keepAlive: true,
     keepAliveInitialDelay: KEEP_ALIVE_PROBE_MS,
+    onread: { buffer: () => buffer, callback: pass },
   });
+  return server.on("end", () => client.end());
+}
+
+/** Carries one connection to where it was going, for as long as it asks for allowed names only. */
+export function relay(client: Socket, destination: Destination, settings: RelaySettings): void {
+  const { checkName, onRefusal, holdDeadlineMs = HOLD_DEADLINE_MS } = settings;
+  const inspector = new Inspector(checkName);
+  let holdTimer: NodeJS.Timeout | undefined;
+
+  // At once, since in some protocols the server speaks first.
+  const server = connectFor(client, destination);
   const refuse = (error: unknown): void => {
     onRefusal(error instanceof Refusal ? error : new Refusal(`${error}`));
     cut(client);
@@ -49,7 +68,7 @@ export function relay(client: Socket, { address, port }: Destination, settings: 
     }
   });
   client.on("end", () => server.end()).resume();
-  server.on("drain", () => client.resume()).pipe(client);
+  server.on("drain", () => client.resume());
 
   // A failure closes its own socket, and is passed on from there.
   server.on("error", () => cut(client));

@@ -1,0 +1,158 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { diagnoseProvider } from "@paddock/core";
+import { LABELS } from "@paddock/core/provider";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { buildImageFromFiles, startExec } from "../../src/engine/index.js";
+import docker from "../../src/index.js";
+import { client, createMark, engine, failureOf, from, isPodman, open, PATIENCE } from "../support/engine.js";
+import { startOwner } from "../support/owner.js";
+import { allow, lab, ownedBy, passes, serveOwnId } from "./support.js";
+
+const page = async ({ url }) => (await (await fetch(url)).text()).trim();
+const gateway = async () => client.docker.getContainer((await ownedBy()).gateways[0].Id);
+const isRunning = (session) =>
+  client.docker
+    .getContainer(session.id)
+    .inspect()
+    .then(
+      ({ State }) => State.Running,
+      () => false,
+    );
+
+async function useGatewayImage(lines) {
+  const Dockerfile = `${from(engine.images.gateway)}${lines}\n`;
+  vi.stubEnv("PADDOCK_GATEWAY_IMAGE", (await buildImageFromFiles(client, "test-gateway", { Dockerfile })).reference);
+}
+
+/** The lab's engine shares this machine's pids. */
+async function gatewayProcess(script) {
+  const { Titles, Processes } = await (await gateway()).top();
+  const row = Processes.find((cells) => cells.at(-1).endsWith(script));
+  return Number(row[Titles.indexOf("PID")]);
+}
+
+afterEach(async () => {
+  vi.unstubAllEnvs();
+  if (engine) expect((await ownedBy()).names, "left behind").toEqual([]);
+});
+
+describe.skipIf(!engine)("the gateway", () => {
+  it.skipIf(isPodman)("is not needed by a session that is public or closed throughout", async () => {
+    vi.stubEnv("PADDOCK_GATEWAY_IMAGE", "registry.test/no-such-gateway");
+    await using closed = await open({ network_policy: "no-network" });
+    expect((await ownedBy()).networks).toEqual([]);
+    await using plain = await open();
+    for (const session of [closed, plain]) await session.enterPhase("run");
+    expect((await ownedBy()).gateways).toEqual([]);
+  });
+
+  it.skipIf(!lab || isPodman)("parses traffic in a process that is not root and has no capabilities", async () => {
+    await using _session = await open({ network_policy: "allowlist" });
+    const status = readFileSync(`/proc/${await gatewayProcess("filter.cjs")}/status`, "utf8");
+    expect(status).toMatch(/^Uid:(\t61847){4}$/m);
+    expect(status).toMatch(/^CapPrm:\t0+\nCapEff:\t0+$/m);
+    expect(status).toMatch(/^NoNewPrivs:\t1$/m);
+  });
+
+  it.skipIf(!lab)("stops its sandboxes when it dies, kept ones too, and is replaced for later ones", async () => {
+    const policy = allow(lab.addresses.allowed.ipv4);
+    const sessions = await Promise.all([false, true].map((keep) => open({ network_policy: policy, keep })));
+    for (const session of sessions) expect(await passes(session, `wget -qO- ${lab.addresses.allowed.ipv4}`)).toBe(true);
+    const running = sessions.map((session) => session.exec("sleep 600").catch((error) => error));
+    await (await gateway()).kill();
+    for (const error of await Promise.all(running)) {
+      expect(error).toMatchObject({ code: "session_lost", message: expect.stringContaining("gateway") });
+    }
+    for (const session of sessions) await expect.poll(() => isRunning(session), PATIENCE).toBe(false);
+    await using later = await open({ network_policy: allow("allowed.test") });
+    expect(await passes(later, "wget -qO- allowed.test")).toBe(true);
+    await Promise.all(sessions.map((session) => session.close()));
+    for (const session of sessions)
+      await expect.poll(async () => (await ownedBy()).names.join(), PATIENCE).not.toContain(session.id);
+  });
+
+  it.skipIf(!lab || isPodman)("ends with its filter", async () => {
+    await using session = await open({ network_policy: "allowlist" });
+    const running = session.exec("sleep 600");
+    process.kill(await gatewayProcess("filter.cjs"), "SIGKILL");
+    await expect(running).rejects.toMatchObject({ code: "session_lost", message: expect.stringContaining("filter") });
+  });
+
+  it.skipIf(isPodman)("is replaced under a session that uses it only for an endpoint", async () => {
+    await using session = await open();
+    await serveOwnId(session);
+    const endpoint = await session.endpoint(8000);
+    expect(await page(endpoint)).toBe(session.id);
+    await (await gateway()).kill();
+    await expect.poll(() => page(endpoint), PATIENCE).toBe(session.id);
+  });
+
+  it("stops the sandbox, and says why, when a switch fails", async () => {
+    await using session = await open({ run_network_policy: "no-network", keep: true });
+    const { Pid } = (await client.docker.getContainer(session.id).inspect()).State;
+    const nft = ["nsenter", "--target", `${Pid}`, "--net", "nft", "delete table inet paddock"];
+    const damage = await startExec(client, (await gateway()).id, nft);
+    await once(damage.stdout.resume(), "end");
+    await expect(session.setNetworkPolicy("no-network")).rejects.toMatchObject({
+      code: "phase_failed",
+      message: expect.stringContaining("nft failed"),
+    });
+    expect(await isRunning(session)).toBe(false);
+    await expect(session.exec("true")).rejects.toMatchObject({ code: "phase_failed" });
+  });
+
+  it("fails an open, and says why, when its image lacks nft or the rules cannot be set", async () => {
+    await useGatewayImage("RUN rm /usr/sbin/nft");
+    expect((await failureOf({ network_policy: "allowlist" })).message).toContain("has no nft");
+    await useGatewayImage(`RUN printf '#!/bin/sh\\necho Protocol not supported >&2; exit 3' >/usr/sbin/nft`);
+    expect((await failureOf({ network_policy: "allowlist" })).message).toContain("Protocol not supported");
+    expect(await diagnoseProvider(docker, {})).toContainEqual(
+      expect.objectContaining({ status: "missing", detail: expect.stringContaining("Protocol not supported") }),
+    );
+  });
+
+  it.skipIf(!lab)("names the variable when its image is missing", async () => {
+    vi.stubEnv("PADDOCK_GATEWAY_IMAGE", "registry.test/no-such-gateway");
+    const error = await failureOf({ run_network_policy: "no-network" });
+    expect(error).toMatchObject({ code: "image_not_found", message: expect.stringContaining("PADDOCK_GATEWAY_IMAGE") });
+  });
+
+  it("passes the doctor's check", async () => {
+    const subject = "allowlists, switching and endpoints";
+    expect(await diagnoseProvider(docker, {})).toContainEqual(expect.objectContaining({ subject, status: "ok" }));
+  });
+
+  it("leaves nothing when an open is aborted, at whatever moment", async () => {
+    for (const delayMs of [20, 120, 300, 550, 800, 1100]) {
+      const signal = AbortSignal.timeout(delayMs);
+      await open({ network_policy: "allowlist" }, { signal }).then(
+        (session) => session.close(),
+        (error) => expect(error).toBe(signal.reason),
+      );
+      expect((await ownedBy()).names, `after ${delayMs} ms`).toEqual([]);
+    }
+  });
+
+  it("leaves nothing when its owner is killed", async () => {
+    const mark = createMark();
+    using owner = startOwner({ params: { network_policy: "allowlist", labels: mark.labels }, count: 2 });
+    await owner.ready();
+    const ownerId = (await mark.list())[0].Labels[LABELS.owner];
+    expect((await ownedBy(ownerId)).names).toHaveLength(4);
+    owner.signal("SIGKILL");
+    await expect.poll(async () => (await ownedBy(ownerId)).names, PATIENCE).toEqual([]);
+  });
+
+  it("lets its owner exit once the sessions are closed", async () => {
+    const script = `import { openSession } from "@paddock/core";
+      import docker from "@paddock/env-docker";
+      const session = await openSession(docker, { image: "${engine.images.busybox}", network_policy: "allowlist" });
+      await session.exec("httpd -p 8000");
+      await fetch((await session.endpoint(8000)).url);
+      await session.close();`;
+    const child = spawn(process.execPath, ["--input-type=module", "-e", script], { stdio: "inherit" });
+    expect(await once(child, "exit")).toEqual([0, null]);
+  });
+});

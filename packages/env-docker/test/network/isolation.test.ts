@@ -1,0 +1,95 @@
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { client, engine, isPodman, open } from "../support/engine.js";
+import { addressesOf, allow, lab, ownedBy, passes, serveOwnId, word } from "./support.js";
+
+const MODES = {
+  public: {},
+  "public with rules": { network_events: true },
+  "no-network": { network_policy: "no-network", network_events: true },
+  "every address allowed": { network_policy: allow("0.0.0.0/0", "::/0") },
+};
+
+const urlsOf = async (session) => {
+  const { ipv4, ipv6 } = await addressesOf(session);
+  return [`http://${ipv4}:8000/`, ...(ipv6 ? [`http://[${ipv6}]:8000/`] : [])];
+};
+const fetchPage = (url) => `wget -q -O /dev/null '${url}'`;
+
+describe.skipIf(!lab)("sandboxes", () => {
+  const name = `test-${word()}`;
+  let network;
+  beforeAll(async () => {
+    const subnet = `fd00:${name.slice(-8, -4)}:${name.slice(-4)}::/64`;
+    network = await client.docker.createNetwork({
+      Name: name,
+      EnableIPv6: true,
+      IPAM: { Config: [{ Subnet: subnet }] },
+    });
+  });
+  afterAll(() => network?.remove());
+
+  it("reach each other on a network of the user's, while their policies allow it", async () => {
+    await using server = await open({ network: name });
+    await using visitor = await open({ network: name });
+    await serveOwnId(server);
+    const urls = await urlsOf(server);
+    const reach = (targets) => Promise.all(targets.map((url) => passes(visitor, fetchPage(url))));
+    const byName = [`http://${server.id}:8000/`];
+    expect(await reach([...urls, ...byName])).toEqual([true, true, true]);
+    await visitor.setNetworkPolicy("no-network");
+    expect(await reach([...urls, ...byName])).toEqual([false, false, false]);
+    await visitor.setNetworkPolicy(allow(server.id));
+    expect(await reach(byName)).toEqual([true]);
+    await visitor.setNetworkPolicy("public");
+    await server.setNetworkPolicy(allow("0.0.0.0/0", "::/0"));
+    expect(await reach(urls)).toEqual([false, false]);
+  });
+
+  it("cannot reach each other on Paddock's, in any pair of modes or over either family", async () => {
+    const modes = [...Object.entries(MODES), ["public", {}], ["public with rules", MODES["public with rules"]]];
+    const sessions = await Promise.all(modes.map(([, params]) => open(params)));
+    try {
+      await Promise.all(sessions.map((session) => serveOwnId(session)));
+      const urls = await Promise.all(sessions.map(urlsOf));
+      expect(urls.flat().length).toBeGreaterThan(sessions.length);
+      const visits = sessions.flatMap((visitor, from) =>
+        urls.flatMap((ofOne, to) =>
+          ofOne.map(async (url) => {
+            // The engine drops in silence what passes between sandboxes with no rules, or between its networks.
+            const isAtOnce = from === to || (modes[from][0] !== "public" && modes[to][0] !== "public");
+            const gotThrough = await passes(visitor, `${isAtOnce ? "" : "timeout 3 "}${fetchPage(url)}`);
+            expect(gotThrough, `${modes[from][0]} to ${modes[to][0]} at ${url}`).toBe(from === to);
+          }),
+        ),
+      );
+      await Promise.all(visits);
+    } finally {
+      await Promise.all(sessions.map((session) => session.close()));
+    }
+  });
+});
+
+describe.skipIf(!engine)("100 sandboxes at once", () => {
+  it("share two networks and a gateway, each behind its own endpoint, and leave nothing", {
+    timeout: 900_000,
+  }, async () => {
+    // More of each mode than an engine has subnets.
+    const policies = ["public", "no-network", allow("allowed.test")];
+    const openings = Array.from({ length: 100 }, (_, i) => open({ network_policy: policies[i % 3] }));
+    try {
+      const sessions = await Promise.all(openings);
+      const { containers, networks, gateways } = await ownedBy();
+      expect([containers.length, gateways.length]).toEqual([101, 1]);
+      expect(networks.length).toBeLessThanOrEqual(isPodman ? 1 : 2);
+      const serving = sessions.slice(0, 50);
+      const pages = serving.map(async (session) => {
+        await serveOwnId(session);
+        return (await (await fetch((await session.endpoint(8000)).url)).text()).trim();
+      });
+      expect(await Promise.all(pages)).toEqual(serving.map(({ id }) => id));
+    } finally {
+      await Promise.allSettled(openings.map(async (opening) => (await opening).close()));
+    }
+    expect((await ownedBy()).names).toEqual([]);
+  });
+});

@@ -1,0 +1,74 @@
+import { randomBytes } from "node:crypto";
+import { LABELS, ownerLabels } from "@paddock/core/provider";
+import { findLab } from "@paddock/lab";
+import { expect } from "vitest";
+import { client, open } from "../support/engine.js";
+
+export const labEngine = findLab();
+export const lab = labEngine?.lab;
+
+export const allow = (...allowed_hosts) => ({ network_mode: "allowlist", allowed_hosts });
+
+/** A word by which one test finds its own traffic in the lab's shared logs. */
+export const word = () => `w${randomBytes(6).toString("hex")}`;
+
+/** Has the gateway's rules, and so IPv6, from its start. */
+export function openWithTools(params = {}) {
+  return open({ image: labEngine.images.debian, network_events: true, ...params });
+}
+
+/** Whether the command got through. One that is not refused at once, and so has to be stopped, fails the test. */
+export async function passes(session, command) {
+  const { outcome, exitCode } = await session.exec(command, { timeoutMs: 60_000 });
+  expect(outcome, `${command}`).toBe("exited");
+  return exitCode === 0;
+}
+
+export async function outcomes(session, probes) {
+  const entries = Object.entries(probes).map(async ([name, command]) => [name, await passes(session, command)]);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+export const all = (probes, value) => Object.fromEntries(Object.keys(probes).map((name) => [name, value]));
+
+export const python = (script) => ["python3", "-c", `import socket, ssl, sys\n${script}`];
+
+/** The probes have no time-outs of their own, so a packet that is dropped in silence shows as a hang. */
+export const probe = {
+  curl: (args) => `curl -fsS -g -o /dev/null ${args}`,
+  tcp: (host, port = 7) => `test "$(echo hello | nc -N ${host} ${port} | tail -n 1)" = hello`,
+  udp: (host, text = "hello") =>
+    python(`family, _, _, _, address = socket.getaddrinfo("${host}", 7)[0]
+s = socket.socket(family, socket.SOCK_DGRAM); s.connect(address); s.send(b"${text}"); assert s.recv(99) == b"${text}"`),
+  ping: (host) => `ping -n -c 1 -W 600 ${host}`,
+  lookUp: (args) => `dig +short +tries=1 +time=600 ${args} | grep -q '^[0-9]'`,
+  /** Sends each part when the one before has been answered, and needs an answer to the last. */
+  http: (host, ...parts) =>
+    python(`s = socket.create_connection(("${host}", 80))
+for part in ${JSON.stringify(parts)}:
+    s.sendall(part.encode()); answer = b""
+    while b"}" not in answer:
+        more = s.recv(65536); assert more; answer += more`),
+};
+
+/** The containers and networks of one process, by default this one. */
+export async function ownedBy(owner = ownerLabels()[LABELS.owner], on = client) {
+  const filters = { label: [`${LABELS.owner}=${owner}`] };
+  const containers = await on.docker.listContainers({ all: true, filters });
+  const networks = await on.docker.listNetworks({ filters });
+  const gateways = containers.filter(({ Names }) => Names[0].startsWith("/paddock-gateway-"));
+  const names = [...containers.map(({ Names }) => Names[0]), ...networks.map(({ Name }) => Name)];
+  return { containers, networks, gateways, names };
+}
+
+export async function addressesOf(session) {
+  const { NetworkSettings } = await client.docker.getContainer(session.id).inspect();
+  const [{ IPAddress, GlobalIPv6Address }] = Object.values(NetworkSettings.Networks);
+  return { ipv4: IPAddress, ipv6: GlobalIPv6Address };
+}
+
+/** Serves the session's id on port 8000 of every address, from the busybox image. */
+export async function serveOwnId(session, listen = "8000") {
+  const script = `mkdir -p /tmp/www && echo ${session.id} >/tmp/www/index.html && httpd -p ${listen} -h /tmp/www`;
+  expect(await session.exec(script)).toMatchObject({ exitCode: 0 });
+}
