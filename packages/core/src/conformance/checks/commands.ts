@@ -44,7 +44,7 @@ export const commandChecks: Checks = {
     const workdir = (await output(session, ["sh", "-c", 'cd "$1" && pwd -P', "sh", session.workdir])).trim();
     assert.equal(await output(session, "pwd -P"), `${workdir}\n`);
     await output(session, "mkdir -p 'a b/c' && cd 'a b' && : >file");
-    assert.equal(await output(session, "pwd -P", { cwd: "a b/c" }), `${workdir}/a b/c\n`);
+    assert.equal(await output(session, "pwd -P", { cwd: "a b/c" }), `${workdir.replace(/\/$/, "")}/a b/c\n`);
     assert.equal(await output(session, "pwd -P", { cwd: "/" }), "/\n");
     assert.equal(await output(session, "pwd -P"), `${workdir}\n`, "a cd reached a later command");
     await rejectsWith("file_not_found", session.exec("true", { cwd: "absent" }));
