@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { listOwned, loadProvider, mergeParams } from "@paddock/core";
 import { findEngine } from "@paddock/lab";
 import { describe, expect, test } from "vitest";
-import { folderWith, paddock, resultsIn, start, startOnTerminal, startProgram, taskFiles } from "./fixtures.js";
+import { folderWith, MAIN, paddock, resultsIn, start, startOnTerminal, startProgram, taskFiles } from "./fixtures.js";
 
 const engine = findEngine();
 Object.assign(process.env, engine?.env);
@@ -145,4 +145,32 @@ test.concurrent("gc removes what has expired, images only when asked, and nothin
   expect(await leftAfter("--dry-run", "--images")).toEqual(["Would remove 2 resources", "expired", "image"]);
   expect(await leftAfter()).toEqual(["Removed 1 resource", "image"]);
   expect(await leftAfter("--images")).toEqual(["Removed 1 resource"]);
+});
+
+test.concurrent("with no --env, ps and doctor ask every installed provider, and a broken one stops no other", async () => {
+  const environments = [{ id: "broken", description: "Broken.", module: "./index.mjs" }];
+  const cwd = folderWith({
+    "package.json": '{"dependencies": {"broken": "1"}}',
+    "node_modules/broken/package.json": JSON.stringify({
+      name: "broken",
+      version: "1.0.0",
+      paddock: { apiVersion: 1, environments },
+    }),
+    "node_modules/broken/index.mjs": 'throw new Error("no SDK")',
+  });
+  // A copy outside the workspace has only host_process beside it.
+  const copy = folderWith();
+  for (const name of ["dist", "package.json"]) cpSync(join(MAIN, "../..", name), join(copy, name), { recursive: true });
+  symlinkSync(join(MAIN, "../../node_modules"), join(copy, "node_modules"));
+  const call = (...args) => startProgram(process.execPath, [join(copy, "dist/main.js"), ...args], { cwd }).done;
+
+  expect(await call("ps")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^ENV/),
+    stderr: expect.stringMatching(/^warning: skipped broken: .*no SDK\n$/),
+  });
+  expect(await call("doctor")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^broken\n {2}failed .*no SDK\n\nhost_process\n {2}ok/),
+  });
 });

@@ -18,6 +18,7 @@ test.each([
     "a.yml",
     "---\nenvironment:\nruntime:\nenvironments:\n  host_process: &base {image: café}\n  docker:\n    <<: *base\n",
   ],
+  ["old.yaml", "environments:\r  docker:\r    image: café\r"],
   ["my config", '{"environment": {"params": {"image": "café"}}}'],
   ["A.JSON", '\ufeff{\r\n\t// a note\r\n\t"environments": {"docker": {"image": "café",},},\r\n}'],
 ])("%s reads as a clean file does", async (name, content) => {
@@ -38,6 +39,8 @@ test.each([
   ["a.yaml", "enviroment: {}", /nearest valid one is "environment"/],
   ["a.yaml", "docker: {image: a}", /move the section docker under "environments"/],
   ["a.yaml", "environments: {dokcer: {network_policy: no-network}}", /"dokcer"; the nearest is "docker"/],
+  ["a.yaml", "environment:\n  id:\n", /environment.id/],
+  ["a.yaml", "environment:\n  id:\u00a0docker\n  params: {}", /no-break space/],
   ["a.yaml", "- a list", /expected object/],
   ["a.yaml", `a0: &a0 [x]\n${aliases}`, /alias/],
   ["a.yaml", "environment: &self {params: *self}", /a.yaml:1:\d+: .*itself/],

@@ -20,6 +20,14 @@ test("a task that was saved on Windows scores as a clean one does, and the repai
   ]);
 });
 
+test("lines may end in CR alone", async () => {
+  const { result } = await runTask({
+    "task.toml": "[agent]\r[verifier]\r",
+    "solution/solve.sh": "#!/bin/sh\rtouch done\r",
+  });
+  expect(result.rewards).toEqual({ reward: 1 });
+});
+
 test("beside a clean test.sh, a file with CRLF arrives as it is", async () => {
   const { result } = await runTask({
     "tests/test.sh": passIf('[ $(wc -c <"$PADDOCK_TESTS_DIR/sample.sh") = 3 ]'),
@@ -58,6 +66,7 @@ test("stray files are passed over, and odd names and linked tasks run", async ()
 test.each([
   [{ "task.toml": null }, "invalid_task", /task.toml is missing/],
   [{ "instruction.md": null }, "invalid_task", /instruction.md is missing/],
+  [{ "instruction.md": " \n" }, "invalid_task", /instruction.md is empty/],
   [{ "tests/test.sh": null }, "invalid_task", /tests\/test.sh is missing/],
   [{ "solution/solve.sh": null }, "invalid_task", /solution\/solve.sh is missing/],
   [{ "task.toml": Buffer.from("\ufeff[agent]", "utf16le") }, "invalid_task", /task.toml is not UTF-8/],

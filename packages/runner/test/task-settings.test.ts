@@ -72,6 +72,14 @@ describe.concurrent("on host_process", () => {
     ]);
   });
 
+  test("an agent that deletes its workspace is still scored", async () => {
+    const { result } = await runTask({
+      "task.toml": 'verifier.collect = [{ command = "true" }]',
+      "solution/solve.sh": 'rmdir "$PWD"',
+    });
+    expect(result).toMatchObject({ agent: { exitCode: 0 }, rewards: { reward: 0 } });
+  });
+
   test("one artifact's link cannot lead the next out of the output folder", async () => {
     const outside = newFolder();
     const { result } = await runTask({

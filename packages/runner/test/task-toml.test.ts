@@ -126,6 +126,7 @@ test.each([
   ['[environment]\nworkdir = "app"', /workdir: expected an absolute path/],
   ["[agent]\ntimeout_sec = nan", /agent.timeout_sec/],
   ['artifacts = [{ source = "/a", destination = "../b" }]', /destination: cannot hold "\.\."/],
+  ["agent.timeout_sec =\u00a01", /:1:\d+: .*no-break space/],
   ['schema_version = "2.0"', /only version 1/],
   ["[agent]\n\ntimeout_sec = ", /^task.toml:3:\d+: [^\n]+$/],
   [`metadata.deep = ${"[".repeat(40)}${"]".repeat(40)}`, /^task.toml:1:\d+: .*nested/],
@@ -133,4 +134,14 @@ test.each([
   expect(() => parse(toml)).toThrow(
     expect.objectContaining({ code: "invalid_task", message: expect.stringMatching(message) }),
   );
+});
+
+test.each([
+  ['[agent]\ntimeout_sec = 1\n[verifier]\n# timeout_sec\ntimeout_sec = "long"\n# timeout_sec', 5],
+  ['metadata.note = """\nnetwork_mod\n"""\n[environment]\nnetwork_mod = "x"', 5],
+  ['[agent]\nnetwork_mode = "allowlist"\nallowed_hosts = [\n"https://a.test",\n]', 3],
+  ['[agent]\nnetwork_mode = "public"\n[verifier]\nnetwork_mode = "off"', 4],
+  ["\n[verifer]", 2],
+])("a wrong key or value in %j names its line", (toml, line) => {
+  expect(() => parse(toml)).toThrow(`task.toml:${line}: `);
 });

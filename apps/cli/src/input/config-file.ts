@@ -6,9 +6,9 @@ import { readDocument } from "./read-document.js";
 const paramsSchema = z.record(z.string(), z.unknown());
 
 /** The layout is that of AgentCompass's files. A key with nothing after it is null in YAML, and says nothing. */
-const configSchema = z.strictObject({
+export const configSchema = z.strictObject({
   $schema: z.string().optional(),
-  environment: z.strictObject({ id: z.string().min(1).nullish(), params: paramsSchema.nullish() }).nullish(),
+  environment: z.strictObject({ id: z.string().min(1).optional(), params: paramsSchema.nullish() }).nullish(),
   environments: z.record(z.string(), paramsSchema.nullable()).nullish(),
   execution: z.strictObject({ task_concurrency: z.int().positive().nullish() }).nullish(),
   runtime: z

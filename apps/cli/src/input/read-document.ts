@@ -7,7 +7,8 @@ async function parseYaml(text: string, path: string): Promise<unknown> {
   const lineCounter = new LineCounter();
   const fail = (offset: number, cause: string): never => {
     const { line, col } = lineCounter.linePos(offset);
-    throw new PaddockError("invalid_spec", `${path}:${line}:${col}: ${cause}`);
+    const hint = text.includes("\u00a0") ? ". The file has a no-break space, which YAML reads as a letter" : "";
+    throw new PaddockError("invalid_spec", `${path}:${line}:${col}: ${cause}${hint}`);
   };
   // Pretty errors would quote the line, with any secret on it.
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });

@@ -14,5 +14,5 @@ export async function readText(path: string): Promise<string> {
   });
   if (bytes.length > MAX_BYTES) throw fault("is larger than the limit of 1 MiB");
   if (!isUtf8(bytes) || bytes.includes(0)) throw fault("is not UTF-8 text. Save it as UTF-8");
-  return new TextDecoder().decode(bytes);
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }

@@ -27,11 +27,15 @@ export async function orWarn(action: string, { signal, warn }: Collector, work: 
   }
 }
 
-export async function runCollectHooks(sandbox: TaskSandbox, log: LogFile, { signal, warn }: Collector): Promise<void> {
+export async function runCollectHooks(sandbox: TaskSandbox, log: LogFile, collector: Collector): Promise<void> {
+  const { signal, warn } = collector;
   for (const [index, { command, user, timeout_sec }] of sandbox.task.config.verifier.collect.entries()) {
     const options = { shell: sandbox.shell, user, timeoutMs: timeout_sec * 1000, signal };
-    const status = await sandbox.runLogged(command, log, options);
-    if (status.exitCode !== 0) warn(`verifier.collect command ${index + 1} ${describeExit(status)}`);
+    const name = `verifier.collect command ${index + 1}`;
+    await orWarn(name, collector, async () => {
+      const status = await sandbox.runLogged(command, log, options);
+      if (status.exitCode !== 0) warn(`${name} ${describeExit(status)}`);
+    });
   }
 }
 

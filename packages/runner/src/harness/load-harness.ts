@@ -25,7 +25,9 @@ export async function loadHarness(
     const names = [...BUILT_IN.keys()];
     const nearest = /[./]/.test(harness) ? "" : ` (the nearest is "${nearestName(harness, names)}")`;
     const way = `Name one of ${names.join(", ")}${nearest}, or a module such as ./agent.mjs`;
-    const message = `Cannot load the harness "${harness}": ${messageOf(error)}. ${way}`;
+    // Node names core as the importer of a file that is missing, which says nothing to the user.
+    const cause = messageOf(error).replace(/ imported from \S+[\\/]core[\\/]dist[\\/]\S+$/, "");
+    const message = `Cannot load the harness "${harness}": ${cause}. ${way}`;
     throw new PaddockError("invalid_spec", message, { cause: error });
   })) as Partial<Harness> & { default?: Harness };
   return moduleHarness((exported.run ? exported : (exported.default ?? exported)) as Harness, harness, params);

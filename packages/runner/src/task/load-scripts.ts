@@ -18,7 +18,7 @@ export interface ScriptFolder {
 /** Works on bytes, because a script may hold text in any encoding. */
 function withUnixLines(script: Buffer): Buffer {
   const text = script.toString("latin1").replace(/^\xef\xbb\xbf/, "");
-  return Buffer.from(text.replaceAll("\r\n", "\n"), "latin1");
+  return Buffer.from(text.replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n"), "latin1");
 }
 
 export async function loadScripts(taskDir: string, folder: string, entry: string): Promise<ScriptFolder> {

@@ -10,7 +10,7 @@ const MAX_TOML_MEBIBYTES = 1;
 const MAX_INSTRUCTION_MEBIBYTES = 16;
 
 /** Leading comments that mark a task as benchmark data. Harbor hides them from the agent. */
-const CANARY_LINE = /^(<!--(?=.*canary).*-->|#.*canary.*)$/i;
+const CANARY_LINE = /^(<!--(?=.*canary).*-->|#(?=.*canary).*)$/i;
 
 const UNSUPPORTED_ENTRIES = {
   "environment/docker-compose.yaml": "Docker Compose",
@@ -30,9 +30,10 @@ export interface Task extends TaskLocation {
 
 function withoutCanary(instruction: string): string {
   const lines = instruction.split("\n");
-  const firstPlain = lines.findIndex((line) => !CANARY_LINE.test(line.trim()));
-  const rest = firstPlain === -1 ? [] : lines.slice(firstPlain);
-  return rest.slice(rest.findIndex((line) => line.trim() !== "")).join("\n");
+  let start = 0;
+  while (CANARY_LINE.test(lines[start]?.trim() ?? "")) start += 1;
+  while (lines[start]?.trim() === "") start += 1;
+  return lines.slice(start).join("\n");
 }
 
 export async function loadTask({ name, dir }: TaskLocation): Promise<Task> {
@@ -46,6 +47,7 @@ export async function loadTask({ name, dir }: TaskLocation): Promise<Task> {
   }
   const config = parseTaskToml(await readTaskText(dir, "task.toml", MAX_TOML_MEBIBYTES), join(dir, "task.toml"));
   const instruction = withoutCanary(await readTaskText(dir, "instruction.md", MAX_INSTRUCTION_MEBIBYTES));
+  if (instruction === "") throw new TaskError("invalid_task", `${join(dir, "instruction.md")} is empty`);
   return {
     name,
     dir,

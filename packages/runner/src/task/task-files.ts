@@ -32,7 +32,7 @@ export async function readTaskText(taskDir: string, name: string, maxMebibytes: 
   if (!isUtf8(bytes) || bytes.includes(0)) {
     throw new TaskError("invalid_task", `${join(taskDir, name)} is not UTF-8 text. Save it as UTF-8`);
   }
-  return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }
 
 /** Covers the names, contents, link targets and execute bits of all that can change a score. */
