@@ -143,9 +143,6 @@ importers:
 
   packages/env-docker:
     dependencies:
-      '@balena/dockerignore':
-        specifier: ^1.0.2
-        version: 1.0.2
       dockerfile-ast:
         specifier: ^0.7.1
         version: 0.7.1
@@ -236,6 +233,9 @@ importers:
       '@paddock/lab':
         specifier: workspace:^
         version: link:../../tooling/lab
+      '@paddock/runner':
+        specifier: workspace:^
+        version: link:../runner
       '@paddock/stand-in-kit':
         specifier: workspace:^
         version: link:../../tooling/stand-in-kit
@@ -267,6 +267,21 @@ importers:
       '@paddock/lab':
         specifier: workspace:^
         version: link:../../tooling/lab
+
+  tooling/broken-providers:
+    devDependencies:
+      '@paddock/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@paddock/env-docker':
+        specifier: workspace:^
+        version: link:../../packages/env-docker
+      '@paddock/env-host-process':
+        specifier: workspace:^
+        version: link:../../packages/env-host-process
+      '@paddock/lab':
+        specifier: workspace:^
+        version: link:../lab
 
   tooling/config: {}
 

@@ -10,7 +10,7 @@ function feature(subject: string, works: boolean, [ifWorks, ifMissing]: [string,
   return works ? { subject, status: "ok", detail: ifWorks } : { subject, status: "missing", detail: ifMissing, remedy };
 }
 
-export function diagnoseFeatures(engine: Engine, info: EngineInfo): Diagnosis[] {
+function diagnoseFeatures(engine: Engine, info: EngineInfo): Diagnosis[] {
   const limit = (subject: string, works: boolean, ifMissing: string): Diagnosis =>
     feature(subject, works, [`enforced by cgroup v${info.CgroupVersion ?? 1}`, ifMissing], CGROUP_REMEDY);
   const storage = storageOf(info);
@@ -34,6 +34,12 @@ export function diagnoseFeatures(engine: Engine, info: EngineInfo): Diagnosis[] 
       engine.product === "Docker" && "nvidia" in (info.Runtimes ?? {}),
       ["the engine has the nvidia runtime", "the engine names no nvidia runtime"],
       "Install the NVIDIA Container Toolkit for Docker on the engine's machine",
+    ),
+    feature(
+      "snapshots and limits by phase",
+      engine.product === "Docker",
+      ["the engine can commit and update a live container", "both are refused on Podman"],
+      "Use Docker",
     ),
     feature(
       "here-documents in Dockerfiles",

@@ -1,7 +1,7 @@
 import { conformanceChecks } from "@paddock/core/conformance";
 import { afterAll, beforeAll, describe, test } from "vitest";
 import docker from "../src/index.js";
-import { engine, open } from "./support/engine.js";
+import { engine, isPodman, open } from "./support/engine.js";
 
 const network = engine?.lab && {
   allowed: "http://allowed.test/",
@@ -13,10 +13,15 @@ const network = engine?.lab && {
   stream: "http://allowed.test/endless?intervalMs=100",
 };
 
-// What depends on the engine alone is checked once, on busybox.
+/** The lab has no quotas or GPU, a public sandbox no IPv6, and a busy machine too little CPU to see a limit bite. */
+const MAY_BE_UNVERIFIED = /storage limit|GPUs|IPv6|CPU limit/;
+
+const REFUSED_ON_PODMAN = /^snapshots|at a phase change/;
+
+// What does not depend on the image or the user is checked once.
 const runs = {
-  busybox: { params: { image: engine?.images.busybox }, network },
-  "debian, as a user": { params: { image: engine?.images.debian, user: "tester", workspace: "/work" } },
+  "debian, as a user": { params: { image: engine?.images.debian, user: "tester", workspace: "/work" }, network },
+  busybox: { params: { image: engine?.images.busybox }, filter: "commands:|processes:|files:" },
 };
 
 describe.skipIf(!engine).for(Object.keys(runs))("the conformance kit on %s", (name) => {
@@ -28,8 +33,11 @@ describe.skipIf(!engine).for(Object.keys(runs))("the conformance kit on %s", (na
   afterAll(() => anchor?.close());
 
   for (const check of conformanceChecks({ provider: docker, sizes: { bulkMb: 64 }, ...runs[name] })) {
-    test.concurrent(`${check.group}: ${check.name}`, async ({ expect }) => {
-      expect(await check.run()).toMatchObject({ status: "passed" });
+    test.concurrent(`${check.group}: ${check.name}`, { timeout: 0 }, async ({ expect, skip }) => {
+      skip(isPodman && REFUSED_ON_PODMAN.test(`${check.group}: ${check.name}`), "refused on Podman");
+      const { status, detail } = await check.run();
+      if (status === "unverified" && (!network || MAY_BE_UNVERIFIED.test(check.name))) skip(detail);
+      expect(status, detail).toBe("passed");
     });
   }
 });

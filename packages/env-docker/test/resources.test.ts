@@ -61,6 +61,12 @@ describe.skipIf(!engine).concurrent("limits", () => {
     await output(session, allocate(300));
   });
 
+  test.runIf(isPodman)("Podman refuses limits by phase, and snapshots", async ({ expect }) => {
+    expect(await failureOf({ run_resources: { cpu: 1 } })).toMatchObject({ code: "unsupported" });
+    await using session = await open();
+    await expect(session.snapshot()).rejects.toMatchObject({ code: "unsupported" });
+  });
+
   test("without pinning, tools are told the count through variables", async ({ expect }) => {
     await using session = await open({
       image: engine.images.debian,
@@ -139,7 +145,8 @@ describe.skipIf(!canRelay).concurrent("an engine that can do less", () => {
     const spec = resolveSpec(docker, [task, { name: "user", params: { docker_host: relay.host } }]);
     await using session = await openSession(docker, spec, { onProgress() {} });
     expect(session.droppedHints).toHaveLength(1);
-    expect(relay.calls.filter((call) => call === "POST /containers/create")).toHaveLength(2);
+    // On Podman, one more is the gateway's.
+    expect(relay.calls.filter((call) => call === "POST /containers/create")).toHaveLength(isPodman ? 3 : 2);
   });
 
   test.skipIf(isPodman)("with other cores than 0 to n is pinned to those that it names", async ({ expect }) => {

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { lstat, readdir, readFile, readlink } from "node:fs/promises";
-import { join, posix, relative } from "node:path";
+import { readFile, readlink } from "node:fs/promises";
+import { relative } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import dockerignore from "@balena/dockerignore";
-import { PaddockError, toPaddockError } from "@paddock/core/provider";
+
+import { PaddockError, toPaddockError, walkBuildContext } from "@paddock/core/provider";
 import { type Header, type Pack, pack } from "tar-stream";
 import type { BuildSource } from "../engine/build.js";
-import { readIfPresent } from "../engine/cli-config.js";
+
 import { readDockerfile } from "../engine/dockerfile.js";
 import { SharedWork } from "../engine/index.js";
 
@@ -21,47 +21,27 @@ interface Entry {
   read(): AsyncIterable<Buffer> | Iterable<Buffer>;
 }
 
-interface Rules {
-  ignores(path: string): boolean;
-  /** With a `!` rule, an ignored folder may hold a file that is not. */
-  hasExceptions: boolean;
-}
-
 const readings = new SharedWork<BuildSource>();
-
-function withoutByteOrderMark(text: string): string {
-  return text.replace(/^\uFEFF/, "");
-}
 
 function inMemory(name: string, bytes: Buffer): Entry {
   return { header: { name, type: "file", size: bytes.length }, read: () => [bytes] };
 }
 
-async function readRules(dockerfile: string, folder: string): Promise<Rules> {
-  const text = (await readIfPresent(`${dockerfile}.dockerignore`)) ?? (await readIfPresent(join(folder, IGNORE_FILE)));
-  const lines = withoutByteOrderMark(text ?? "").split(/\r?\n/);
-  const matcher = dockerignore.default({ ignorecase: false }).add(lines);
-  return { ignores: (path) => matcher.ignores(path), hasExceptions: lines.some((line) => line.trim().startsWith("!")) };
+/** Entries have no owner. Sockets and devices are left out. */
+async function* walk(dockerfile: string, folder: string): AsyncGenerator<Entry> {
+  for await (const { name, path, stats } of walkBuildContext(dockerfile, folder)) {
+    const header = { name, mode: stats.mode & 0o7777, mtime: stats.mtime };
+    if (stats.isDirectory()) yield { header: { ...header, type: "directory" }, read: () => [] };
+    else if (stats.isFile())
+      yield { header: { ...header, type: "file", size: stats.size }, read: () => createReadStream(path) };
+    else if (stats.isSymbolicLink())
+      yield { header: { ...header, type: "symlink", linkname: await readlink(path) }, read: () => [] };
+  }
 }
 
-/** In a fixed order, with no owner, and without following links. */
-async function* walk(folder: string, rules: Rules, within = ""): AsyncGenerator<Entry> {
-  for (const child of (await readdir(join(folder, within))).sort()) {
-    const name = posix.join(within, child);
-    const isIgnored = rules.ignores(name);
-    if (isIgnored && !rules.hasExceptions) continue;
-    const path = join(folder, name);
-    const stats = await lstat(path);
-    const header = { name, mode: stats.mode & 0o7777, mtime: stats.mtime };
-    if (stats.isDirectory()) {
-      if (!isIgnored) yield { header: { ...header, type: "directory" }, read: () => [] };
-      yield* walk(folder, rules, name);
-    } else if (!isIgnored && stats.isSymbolicLink()) {
-      yield { header: { ...header, type: "symlink", linkname: await readlink(path) }, read: () => [] };
-    } else if (!isIgnored && stats.isFile()) {
-      yield { header: { ...header, type: "file", size: stats.size }, read: () => createReadStream(path) };
-    }
-  }
+async function holdsFile(entries: AsyncIterable<Entry>, name: string): Promise<boolean> {
+  for await (const { header } of entries) if (header.name === name) return header.type === "file";
+  return false;
 }
 
 /** The digest of the entries, which are also written to the archive if there is one. Times do not count. */
@@ -85,11 +65,11 @@ async function digestOf(entries: AsyncIterable<Entry>, signal: AbortSignal, arch
 
 async function read(dockerfile: string, folder: string, signal: AbortSignal): Promise<BuildSource> {
   const bytes = await readFile(dockerfile);
-  const rules = await readRules(dockerfile, folder);
+
   const ownPath = relative(folder, dockerfile);
-  const isInContext = !ownPath.startsWith("../") && !rules.ignores(ownPath) && (await lstat(dockerfile)).isFile();
+  const isInContext = !ownPath.startsWith("../") && (await holdsFile(walk(dockerfile, folder), ownPath));
   const dockerfilePath = isInContext ? ownPath : SPARE_DOCKERFILE_PATH;
-  const text = withoutByteOrderMark(bytes.toString());
+  const text = new TextDecoder().decode(bytes);
   const { copiesWholeContext, needsBuildKit } = await readDockerfile(text);
   // BuildKit takes an uploaded archive whole. The classic builder drops a Dockerfile that .dockerignore names.
   const isExposed = !isInContext && copiesWholeContext;
@@ -99,7 +79,7 @@ async function read(dockerfile: string, folder: string, signal: AbortSignal): Pr
       ? `${dockerfile} copies its whole context, and so itself as ${dockerfilePath}`
       : undefined;
   const entries = async function* (): AsyncGenerator<Entry> {
-    for await (const entry of walk(folder, rules)) {
+    for await (const entry of walk(dockerfile, folder)) {
       if (!usesClassicBuilder || entry.header.name !== IGNORE_FILE) yield entry;
     }
     if (usesClassicBuilder) yield inMemory(IGNORE_FILE, Buffer.from(`${IGNORE_FILE}\n${dockerfilePath}\n`));

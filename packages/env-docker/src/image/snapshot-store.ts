@@ -41,7 +41,8 @@ export async function pruneSnapshot(docker: Docker, imageId: string): Promise<bo
     await unlessMissing(docker.getImage(imageId).remove({ noprune: true }));
   } catch (error) {
     if (statusOf(error) === 409) return false;
-    throw error;
+    // Of two forks that close at once, the slower is told of a server error.
+    if (await unlessMissing(docker.getImage(imageId).inspect())) throw error;
   }
   if (image.Parent) await pruneSnapshot(docker, image.Parent);
   return true;

@@ -1,4 +1,11 @@
-import { type CreateContext, PaddockError, type Resources, sizeSchema, threadVariables } from "@paddock/core/provider";
+import {
+  type CreateContext,
+  PaddockError,
+  type PhaseSettings,
+  type Resources,
+  sizeSchema,
+  threadVariables,
+} from "@paddock/core/provider";
 import type Docker from "dockerode";
 import type { Engine, EngineInfo } from "../engine/index.js";
 import type { DockerSpec } from "../options.js";
@@ -37,6 +44,17 @@ export function checkLimits(spec: DockerSpec): void {
   }
 }
 
+/** What Podman's Docker-compatible API lacks. */
+function checkPodman({ phases }: DockerSpec): void {
+  if (phases.run.resources.gpu) {
+    throw new PaddockError("unsupported", "resources.gpu: Podman takes no GPU request. Use Docker, or devices");
+  }
+  const limitsOf = ({ resources }: PhaseSettings): string => `${resources.cpu} ${resources.memory_mb}`;
+  if (new Set(Object.values(phases).map(limitsOf)).size === 1) return;
+  const fault = "run_resources, evaluation_resources: Podman cannot change the limits of a live sandbox";
+  throw new PaddockError("unsupported", `${fault}. Set resources alone, or use Docker`);
+}
+
 /** One sandbox's limits, as the engine spells them. Making it refuses what this engine would ignore. */
 export class Limits {
   private readonly cores: CorePlanner | undefined;
@@ -57,9 +75,7 @@ export class Limits {
     need("resources.memory_mb", this.most("memory_mb") > 0, info.MemoryLimit);
     need("memory_swap", Number.isFinite(swapMebibytes(spec)), info.SwapLimit);
     need("pids_limit", (pids_limit ?? 0) > 0, info.PidsLimit);
-    if (context.resources.gpu && engine.product === "Podman") {
-      throw new PaddockError("unsupported", "resources.gpu: Podman's API ignores GPU requests. Use Docker, or devices");
-    }
+    if (engine.product === "Podman") checkPodman(spec);
 
     const warn = (message: string): void => context.reportProgress({ kind: "warning", message });
     if (!info.PidsLimit && pids_limit === undefined)

@@ -1,7 +1,7 @@
 import { PassThrough, Writable } from "node:stream";
 import type { DriverTerminal, TerminalSize } from "@paddock/core/provider";
 import { type ExecSettings, exitCodeOf, hijackExec } from "../engine/exec.js";
-import { type Engine, engineCall, engineError } from "../engine/index.js";
+import { type Engine, engineCall, engineError, statusOf } from "../engine/index.js";
 
 import { outliveFailedWrites } from "../engine/streams.js";
 
@@ -36,6 +36,8 @@ export async function startTerminal(
     try {
       await exec.resize({ h: rows, w: columns });
     } catch (error) {
+      // Podman answers 201, which dockerode takes for a failure.
+      if (statusOf(error) === 201) return;
       const { Running } = await engineCall("resize the terminal", exec.inspect());
       if (Running) throw engineError(error, "resize the terminal");
     }
