@@ -8,7 +8,7 @@ import { RefusalRecords, readDestinations } from "./records.js";
 import { admissions, declarations, type RuleSettings, recordFlushes, ruleSet, TABLE } from "./rules.js";
 import { Turns } from "./turns.js";
 
-const DIALLER_LINGER_MS = 30_000;
+const INSIDE_LINGER_MS = 30_000;
 const LIST = ["--json", "--numeric-protocol", "list"];
 
 /** The privileged half of one sandbox's policy. It never reads what the sandbox sends. */
@@ -27,6 +27,8 @@ export class Sandbox {
     private readonly filter: Call<FilterCalls>,
   ) {
     this.namespace = new Namespace(pid);
+    // Listeners or a tunnel come next, and Node can be starting for them meanwhile. They report its failure.
+    this.namespace.withInside(INSIDE_LINGER_MS, async () => {}).catch(() => {});
   }
 
   private async load(settings: RuleSettings): Promise<void> {
@@ -102,7 +104,7 @@ export class Sandbox {
   }
 
   dial(port: number): Promise<Socket> {
-    return this.namespace.withInside(DIALLER_LINGER_MS, (inside) => inside("dial", { port }) as Promise<Socket>);
+    return this.namespace.withInside(INSIDE_LINGER_MS, (inside) => inside("dial", { port }) as Promise<Socket>);
   }
 
   close(): Promise<void> {

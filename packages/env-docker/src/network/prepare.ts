@@ -27,8 +27,8 @@ function needsRules({ product }: Engine, spec: NetworkSpec): boolean {
   const { network, network_events } = spec.params;
   const modes = new Set(Object.values(spec.phases).map((phase) => phase.network.network_mode));
   if (network === "none" || sharesNamespace(network)) return false;
-  // Podman's networks cannot keep containers apart, and it cannot connect one that was started with none.
-  if (product === "Podman") return true;
+  // Podman's networks cannot keep containers apart, and it leaves even loopback down until one is connected.
+  if (product === "Podman" && (!network || modes.has("no-network"))) return true;
   return modes.size > 1 || modes.has("allowlist") || (network_events && !bypassIn(spec));
 }
 
@@ -48,6 +48,7 @@ export class PreparedNetwork {
   private enforcer: GatewayClient | undefined;
   private stopWatching: (() => void) | undefined;
   private isConnected = false;
+  private isDetached = false;
   private isReleased = false;
 
   constructor(
@@ -76,7 +77,7 @@ export class PreparedNetwork {
     const bindings = portBindingsOf(ports);
     this.containerConfig = { ExposedPorts: Object.fromEntries(Object.keys(bindings).map((port) => [port, {}])) };
     this.hostConfig = {
-      NetworkMode: this.isConnected ? (joined?.name ?? network) : "none",
+      NetworkMode: this.isConnected || this.engine.product === "Podman" ? (joined?.name ?? network) : "none",
       PortBindings: bindings,
       // A raw socket sends beside the rules, and any session may be given rules later.
       CapDrop: cap_add.includes("NET_RAW") ? [] : ["NET_RAW"],
@@ -93,9 +94,23 @@ export class PreparedNetwork {
     return this.network;
   }
 
+  /** Podman cannot connect a container that was made with `none`, so there it is made connected and then detached. */
+  async beforeStart(container: Docker.Container): Promise<void> {
+    if (this.engine.product !== "Podman" || this.isConnected || !this.network) return;
+    await this.detach(container, this.network.name);
+  }
+
+  private async detach({ id }: Docker.Container, network: string): Promise<void> {
+    await engineCall("detach the sandbox", this.engine.docker.getNetwork(network).disconnect({ Container: id }));
+    this.isDetached = true;
+  }
+
   /** Called once the container has started. When it resolves, the setup phase's policy is in force. */
   async attach(container: Docker.Container): Promise<void> {
     this.container = container;
+    if (this.engine.product === "Podman" && this.network && !this.isConnected && !this.isDetached) {
+      throw new PaddockError("unsupported", 'Podman needs "public" as network_policy. Restrict the later phases');
+    }
     if (this.startsWithRules) await raceAbort(this.enforce(this.spec.phases.setup.network), this.context.signal);
   }
 
@@ -113,13 +128,9 @@ export class PreparedNetwork {
     const gateway = this.enforcer ?? (await this.enlistGateway());
     const { name, surroundings } = await this.findNetwork(true);
     if (!this.isConnected) {
-      const { docker } = this.engine;
-      const member = { Container: this.container.id };
-      await Promise.all([
-        gateway.call("seal", { sandbox }),
-        engineCall("detach the sandbox", docker.getNetwork("none").disconnect(member)),
-      ]);
-      await engineCall("connect the sandbox", docker.getNetwork(name).connect(member));
+      await Promise.all([gateway.call("seal", { sandbox }), this.isDetached || this.detach(this.container, "none")]);
+      const network = this.engine.docker.getNetwork(name);
+      await engineCall("connect the sandbox", network.connect({ Container: this.container.id }));
       this.isConnected = true;
     }
     await gateway.call("apply", { sandbox, policy, surroundings });
