@@ -1,0 +1,54 @@
+import { randomBytes } from "node:crypto";
+import type { CreateSandboxRequest } from "@alibaba-group/opensandbox";
+import {
+  type CreateContext,
+  destroyLateCreate,
+  isPaddockError,
+  LABELS,
+  PaddockError,
+  type SandboxDriver,
+} from "@paddock/core/provider";
+import { resolveConnection } from "./connection.js";
+import { createRequest } from "./create-request.js";
+import { Daemon } from "./daemon.js";
+import { openDriver } from "./driver.js";
+import { factsOf } from "./errors.js";
+import type { Params, Spec } from "./options.js";
+import { Server } from "./server.js";
+
+const MAX_WATCH_MS = 60_000;
+
+function explainRefusal(error: unknown): unknown {
+  const status = factsOf(error)?.status;
+  if (!isPaddockError(error) || (status !== 400 && status !== 422)) return error;
+  const way = /timeout.*maximum/i.test(error.message) ? ". Lower lifetime_seconds" : "";
+  return new PaddockError("invalid_spec", `${error.message}${way}`, { cause: error.cause });
+}
+
+/** Resolves to the sandbox's id, and sees to its removal if the open fails, now or later. */
+async function provision(server: Server, body: CreateSandboxRequest, params: Params, context: CreateContext) {
+  try {
+    const id = await server.create(body, params.setup.build_timeout_seconds * 1000, context.signal);
+    context.onFailure(() => server.remove(id));
+    return id;
+  } catch (error) {
+    const { wasSent, status = 504, code } = factsOf(error) ?? {};
+    if (wasSent && status >= 500) {
+      // Without the server's own word, the request was cut on the way and may still be carried out.
+      const watchMs = code ? 0 : Math.min(server.connection.requestTimeoutMs, MAX_WATCH_MS);
+      const find = () => server.list({ [LABELS.session]: context.id });
+      context.onFailure(() => destroyLateCreate({ find, destroy: ({ id }) => server.remove(id), watchMs }));
+    }
+    throw explainRefusal(error);
+  }
+}
+
+export async function createSandbox({ params }: Spec, context: CreateContext): Promise<SandboxDriver> {
+  const server = new Server(resolveConnection(params));
+  const token = randomBytes(24).toString("hex");
+  const sandboxId = await provision(server, createRequest(params, context, token), params, context);
+  const viaServer = params.use_server_proxy;
+  const daemon = new Daemon({ server, sandboxId, token, viaServer, onLost: context.reportLost });
+  await daemon.waitUntilReady(context.signal);
+  return openDriver({ server, sandboxId, daemon }, params, context);
+}

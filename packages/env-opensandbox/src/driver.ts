@@ -1,0 +1,94 @@
+import {
+  type CreateContext,
+  isPaddockError,
+  type KeptSandbox,
+  onAbort,
+  openRelay,
+  PaddockError,
+  quoteShell,
+  type Relay,
+  type SandboxDriver,
+} from "@paddock/core/provider";
+import { KEY_HEADER, KEY_VARIABLE } from "./connection.js";
+import type { Daemon } from "./daemon.js";
+import { quoteAnswer } from "./errors.js";
+import type { Params } from "./options.js";
+import { readUpTo } from "./request.js";
+import type { Server } from "./server.js";
+import { createTransport } from "./transport.js";
+import { ACCOUNTS_SCRIPT, findAccount } from "./users.js";
+
+interface Sandbox {
+  server: Server;
+  sandboxId: string;
+  daemon: Daemon;
+}
+
+const MAX_SURVEY_BYTES = 16 * 1024;
+const LOOK_UP_SECONDS = 30;
+const SURVEY_SCRIPT = `exec 2>&1; PATH=$PATH:/usr/bin:/bin; [ -z "$1" ] || { mkdir -p "$1" && cd "$1"; } || exit
+printf 'found %s %s %s' "$(id -u)" "$(id -g)" "$PWD"`;
+
+/** Makes `setup.workdir`, and finds the image's own folder and user, which the server does not tell. */
+async function survey(relay: Relay, { setup }: Params, server: Server) {
+  const process = await relay.start(["/bin/sh", "-c", SURVEY_SCRIPT, "sh", setup.workdir ?? ""]);
+  const output = (await readUpTo(process.stdout, MAX_SURVEY_BYTES)).toString();
+  process.release();
+  const [, uid, gid, folder] = /found (\d+) (\d+) (\/.*)$/s.exec(output) ?? [];
+  if (folder) return { uid: Number(uid), gid: Number(gid), workdir: setup.workdir ?? folder };
+  const step = setup.workdir ? "setup.workdir cannot be made or entered" : "The image's folder and user are unknown";
+  throw new PaddockError("open_failed", `${step}: ${quoteAnswer(output.trim(), server.connection)}`);
+}
+
+function describeKept({ server, sandboxId, daemon }: Sandbox): KeptSandbox {
+  const keyOption = `-H "${KEY_HEADER}: $${KEY_VARIABLE}"`;
+  const { url, headers } = daemon.endpoint();
+  const options = Object.entries({ ...headers, "Content-Type": "application/json" }).map(([name, value]) =>
+    name === KEY_HEADER ? keyOption : `-H ${quoteShell(`${name}: ${value}`)}`,
+  );
+  return {
+    enterCommand: `curl ${options.join(" ")} ${quoteShell(`${url}/command`)} -d '{"command":"ls"}'`,
+    removeCommand: `curl -X DELETE ${keyOption} ${quoteShell(`${server.connection.serverUrl}/v1/sandboxes/${sandboxId}`)}`,
+  };
+}
+
+export async function openDriver(sandbox: Sandbox, params: Params, context: CreateContext): Promise<SandboxDriver> {
+  const { server, sandboxId, daemon } = sandbox;
+  const transport = createTransport(daemon);
+  const relay = await openRelay(transport, { signal: context.signal });
+  const closing = new AbortController();
+  closing.signal.addEventListener("abort", () => relay.close());
+  context.onFailure(async () => closing.abort());
+  const stopListening = onAbort(context.signal, () => closing.abort());
+  const own = await survey(relay, params, server).finally(stopListening);
+
+  return {
+    workdir: own.workdir,
+    lacksRoot: own.uid !== 0,
+    ...(params.keep && { kept: describeKept(sandbox) }),
+
+    async start(argv, { user }) {
+      if (user === undefined || user === String(own.uid)) return relay.start(argv);
+      const call = { signal: closing.signal, timeoutSeconds: LOOK_UP_SECONDS };
+      const { home, ...ids } = findAccount(user, await transport.run(ACCOUNTS_SCRIPT, call));
+      if (ids.uid === own.uid && ids.gid === own.gid) return relay.start(argv);
+      if (own.uid !== 0) {
+        const reason = `opensandbox runs this image as uid ${own.uid}, which cannot become ${JSON.stringify(user)}`;
+        throw new PaddockError("unsupported", `${reason}. Use an image whose USER is root`);
+      }
+      const withHome = ["/bin/sh", "-c", 'export HOME="$1"; shift; exec "$@"', "sh", params.env_variables.HOME ?? home];
+      return relay.start([...withHome, ...argv], { user: ids });
+    },
+
+    endpoint: async (port) => daemon.endpoint(port),
+
+    async destroy() {
+      closing.abort(new PaddockError("session_closed", "The session is closed"));
+      // The signal is aborted only if the open failed, and then there is nothing worth keeping.
+      if (!params.keep || context.signal.aborted) return server.remove(sandboxId);
+      await relay.uninstall().catch((error: unknown) => {
+        if (!isPaddockError(error, "session_lost")) throw error;
+      });
+    },
+  };
+}

@@ -1,0 +1,127 @@
+import { randomUUID } from "node:crypto";
+import { isPaddockError, messageOf } from "@paddock/core";
+import { z } from "@paddock/core/provider";
+import type { Container, Containers } from "@paddock/stand-in-kit";
+import { Refusal } from "./http.js";
+
+const MAX_LIFETIME_SECONDS = 86_400;
+const LABEL_VALUE = /^(?:[A-Za-z0-9](?:[\w.-]{0,61}[A-Za-z0-9])?)?$/;
+
+const createSchema = z.object({
+  image: z.object({ uri: z.string() }),
+  entrypoint: z.array(z.string()).min(1),
+  timeout: z.int().min(60).optional(),
+  resourceLimits: z.object({
+    cpu: z.templateLiteral([z.int().positive(), "m"]).optional(),
+    memory: z.templateLiteral([z.int().positive(), "Mi"]).optional(),
+  }),
+  env: z.record(z.string(), z.string()).default({}),
+  metadata: z.record(z.string(), z.string().regex(LABEL_VALUE)).default({}),
+});
+
+export interface Sandbox {
+  id: string;
+  metadata: Record<string, string>;
+  env: Record<string, string>;
+  createdAt: string;
+  status: { state: "Running" | "Stopping" | "Terminated" | "Failed"; message?: string };
+  /** The daemon refuses connections until then. */
+  readyAtMs: number;
+  /** Absent from a record that a test has planted. */
+  container?: Container;
+}
+
+export interface Timing {
+  /** From the answer to a create until the daemon listens. */
+  startMs: number;
+  /** From the answer to a delete until the sandbox is gone. Docker's runtime has none; Kubernetes' has. */
+  deleteMs: number;
+}
+
+export class Sandboxes {
+  readonly records = new Map<string, Sandbox>();
+
+  constructor(
+    private readonly containers: Containers,
+    readonly timing: Timing,
+  ) {}
+
+  async create(body: unknown): Promise<Sandbox> {
+    const { data, error } = createSchema.safeParse(body);
+    if (!data) throw new Refusal(422, "VALIDATION", z.prettifyError(error));
+    const { image, entrypoint, timeout, resourceLimits, env, metadata } = data;
+    if (timeout && timeout > MAX_LIFETIME_SECONDS) {
+      const message = `A timeout of ${timeout}s is past the maximum of ${MAX_LIFETIME_SECONDS}s.`;
+      throw new Refusal(400, "SANDBOX::INVALID_PARAMETER", message);
+    }
+    const { cpu, memory } = resourceLimits;
+    const container = await this.containers
+      .open({
+        setup: { image: image.uri },
+        env_variables: env,
+        resources: {
+          cpu: cpu ? Number.parseInt(cpu, 10) / 1000 : undefined,
+          memory_mb: memory ? Number.parseInt(memory, 10) : undefined,
+        },
+      })
+      .catch((cause: unknown) => {
+        const step = isPaddockError(cause, "image_not_found") ? "IMAGE_PULL" : "START";
+        throw new Refusal(500, `DOCKER::SANDBOX_${step}_FAILED`, messageOf(cause));
+      });
+    const sandbox = this.plant(metadata, { env, container, readyAtMs: Date.now() + this.timing.startMs });
+    if (timeout) setTimeout(() => this.destroy(sandbox), timeout * 1000).unref();
+    this.runEntrypoint(sandbox, container, entrypoint);
+    return sandbox;
+  }
+
+  plant(metadata: Record<string, string>, rest: Partial<Sandbox> = {}): Sandbox {
+    const createdAt = new Date().toISOString();
+    const status = { state: "Running" } as const;
+    const sandbox: Sandbox = { id: randomUUID(), metadata, env: {}, createdAt, status, readyAtMs: 0, ...rest };
+    this.records.set(sandbox.id, sandbox);
+    return sandbox;
+  }
+
+  get(id: string): Sandbox {
+    const sandbox = this.records.get(id);
+    if (!sandbox) throw new Refusal(404, "DOCKER::SANDBOX_NOT_FOUND", `There is no sandbox ${id}.`);
+    return sandbox;
+  }
+
+  list(query: URLSearchParams) {
+    const [page, pageSize] = [Number(query.get("page") ?? 1), Number(query.get("pageSize") ?? 20)];
+    if (pageSize > 200) throw new Refusal(422, "VALIDATION", "pageSize is at most 200.");
+    const wanted = [...new URLSearchParams(query.get("metadata") ?? "")];
+    const all = [...this.records.values()].filter(({ metadata }) => wanted.every(([key, is]) => metadata[key] === is));
+    const totalPages = Math.ceil(all.length / pageSize);
+    return {
+      items: all.slice((page - 1) * pageSize, page * pageSize).map(describe),
+      pagination: { page, pageSize, totalItems: all.length, totalPages, hasNextPage: page < totalPages },
+    };
+  }
+
+  async delete(id: string): Promise<void> {
+    const sandbox = this.get(id);
+    sandbox.status = { state: "Stopping" };
+    if (this.timing.deleteMs > 0) setTimeout(() => this.destroy(sandbox), this.timing.deleteMs);
+    else await this.destroy(sandbox);
+  }
+
+  private async destroy(sandbox: Sandbox): Promise<void> {
+    await sandbox.container?.close();
+    this.records.delete(sandbox.id);
+  }
+
+  /** A sandbox whose entrypoint has ended stays listed until it is deleted. */
+  private async runEntrypoint(sandbox: Sandbox, container: Container, entrypoint: string[]): Promise<void> {
+    const [ending] = await Promise.allSettled([container.exec(entrypoint, { maxOutputBytes: 1024 })]);
+    if (sandbox.status.state !== "Running") return;
+    const exitCode = ending.status === "fulfilled" ? (ending.value.exitCode ?? 137) : 137;
+    sandbox.status = { state: exitCode === 0 ? "Terminated" : "Failed", message: `It exited with code ${exitCode}.` };
+    await container.close();
+  }
+}
+
+export function describe({ id, metadata, createdAt, status }: Sandbox) {
+  return { id, metadata, createdAt, status };
+}
