@@ -227,15 +227,15 @@ importers:
         specifier: ^7.30.5
         version: 7.30.5
     devDependencies:
+      '@paddock/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
       '@paddock/core':
         specifier: workspace:^
         version: link:../core
       '@paddock/lab':
         specifier: workspace:^
         version: link:../../tooling/lab
-      '@paddock/runner':
-        specifier: workspace:^
-        version: link:../runner
       '@paddock/stand-in-kit':
         specifier: workspace:^
         version: link:../../tooling/stand-in-kit

@@ -45,8 +45,11 @@ export async function createSandbox({ params }: SandboxSpec<Options>, context: C
   // Before the folder, so that there is no moment at which the owner's death leaves it.
   const setOffWatchdog = await startWatchdog(cleanUpScript);
   // A command can kill the watchdog, and a failed close can be repeated: both need a fresh one.
-  const destroy = (): Promise<void> => setOffWatchdog().catch(() => runCleanUp(cleanUpScript));
-  context.onFailure(() => destroy().then(() => runCleanUp(removal)));
+  const destroy = async (): Promise<void> => {
+    await setOffWatchdog().catch(() => runCleanUp(cleanUpScript));
+    if (params.keep && context.signal.aborted) await runCleanUp(removal);
+  };
+  context.onFailure(destroy);
   await makeSessionFolder(folder, { labels, killProcessesScript });
 
   const env = sessionVariables(params, folder);

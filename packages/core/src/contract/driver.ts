@@ -92,7 +92,7 @@ export interface CreateContext {
   id: string;
   /** Put these on everything that is created; `ps` and `gc` read them back. */
   labels: Record<string, string>;
-  /** Aborted by the caller, or at `setup.build_timeout_seconds`. It has no meaning once `create` has returned. */
+  /** Aborted whenever the open fails or is given up, which can be after `create` has returned. Such a sandbox is not kept. */
   signal: AbortSignal;
   /** The resources to create the sandbox with. */
   resources: Resources;

@@ -106,15 +106,22 @@ export const processChecks: Checks = {
 
   async "holds back a process whose output is not read"(kit) {
     const session = await kit.open();
-    const sizeBytes = Math.min(kit.sizes.bulkMb * 4, 128) * 1024 * 1024;
-    const child = await session.spawn(`head -c ${sizeBytes} /dev/zero; : >done`);
+    const sizeMb = Math.min(kit.sizes.bulkMb * 4, 128);
+    const child = await session.spawn(
+      `for n in $(seq ${sizeMb}); do printf . >>begun; head -c 1048576 /dev/zero; done`,
+    );
     await once(child.stdout, "readable");
-    await sleep(2000);
-    assert.ok(!(await succeeds(session, "test -e done")), "all the output was buffered though nobody read it");
+    // A writer that is merely slow goes on; one that is held back stands still.
+    let begunMb = 0;
+    for (let beforeMb = -1; begunMb !== beforeMb; begunMb = (await session.stat("begun")).sizeBytes) {
+      beforeMb = begunMb;
+      await sleep(1000);
+    }
+    assert.ok(begunMb < sizeMb, "all the output was buffered though nobody read it");
     let seenBytes = 0;
     for await (const bytes of child.stdout) seenBytes += bytes.length;
-    assert.equal(seenBytes, sizeBytes);
-    return `a writer of ${sizeBytes / 1024 / 1024} MiB waited for 2 s, and then all of it arrived`;
+    assert.equal(seenBytes, sizeMb * 1024 * 1024);
+    return `a writer of ${sizeMb} MiB stood still within ${begunMb} until it was read, and then all of it arrived`;
   },
 
   async "lists and kills what a phase left running"(kit) {
