@@ -9,12 +9,13 @@ import { buffer, text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
+import { deferred } from "../../async.js";
 import { PaddockError } from "../../errors.js";
 import { openRelay } from "./relay.js";
 import { parseReply } from "./reply.js";
 
 const MEBIBYTE = 1024 * 1024;
-const PATIENCE = { timeout: 20_000, interval: 50 };
+const PATIENCE = { timeout: 60_000, interval: 50 };
 const digestOf = (bytes) => createHash("sha256").update(bytes).digest("hex");
 
 /** Merges the streams, rebuilds the lines with a tag and a carriage return, and adds noise of its own. */
@@ -70,7 +71,7 @@ function lineReader(stream) {
   return (expected) => vi.waitFor(() => expect(seen).toContain(expected), PATIENCE);
 }
 
-describe.concurrent("the relay", { timeout: 60_000 }, () => {
+describe.concurrent("the relay", () => {
   it("keeps every byte and the streams apart", async ({ onTestFinished }) => {
     const { run } = await setUp(onTestFinished);
     const everyByte = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
@@ -145,11 +146,12 @@ describe.concurrent("the relay", { timeout: 60_000 }, () => {
   });
 
   it("spends two calls on an exchange, and none while idle", async ({ onTestFinished }) => {
-    const { relay, calls } = await setUp(onTestFinished);
+    const { relay, calls } = await setUp(onTestFinished, { waitSeconds: 120 });
     const processes = await Promise.all([1, 2, 3, 4].map(() => relay.start(["cat"])));
     const waitFor = lineReader(processes[0].stdout);
     processes[0].stdin.write("first\n");
     await waitFor("first");
+    await delay(100);
     calls.length = 0;
     processes[0].stdin.write("second\n");
     await waitFor("second");
@@ -158,11 +160,18 @@ describe.concurrent("the relay", { timeout: 60_000 }, () => {
   });
 
   it("keeps the order between the streams within one reply", async ({ onTestFinished }) => {
-    const wrap = async (_kind, call, command) => (command.includes("&& collect") ? delay(1500).then(call) : call());
-    const { relay } = await setUp(onTestFinished, { wrap });
-    const process = await relay.start(["/bin/sh", "-c", "echo 1; sleep 0.4; echo 2 >&2; sleep 0.4; echo 3"]);
+    const written = deferred();
+    const wrap = (_kind, call, command) => (command.includes("&& collect") ? written.promise.then(call) : call());
+    const { relay, memory } = await setUp(onTestFinished, { wrap });
+    const process = await relay.start(["/bin/sh", "-c", "echo 1; read -r _; echo 2 >&2; read -r _; echo 3"]);
     let merged = "";
     for (const stream of [process.stdout, process.stderr]) stream.on("data", (bytes) => (merged += bytes));
+    for (const [stream, count] of ["11", "21", "12"]) {
+      const counter = join(memory, readdirSync(memory)[0], `p1/${stream}.made`);
+      await vi.waitFor(() => expect(readFileSync(counter, "utf8")).toBe(`${count}\n`), PATIENCE);
+      process.stdin.write("\n");
+    }
+    written.resolve();
     await vi.waitFor(() => expect(merged).toBe("1\n2\n3\n"), PATIENCE);
   });
 
@@ -188,6 +197,21 @@ describe.concurrent("the relay", { timeout: 60_000 }, () => {
     const wrap = (kind, call, path) => (kind === "upload" ? writeFile(path, "short") : call());
     const { run } = await setUp(onTestFinished, { wrap });
     await expect(run("wc -c", [randomBytes(MEBIBYTE)])).rejects.toThrow("lost a part of a command's streams");
+  });
+
+  it("deletes an upload that lands after its process was released", async ({ onTestFinished }) => {
+    const released = deferred();
+    const wrap = (kind, call) => (kind === "upload" ? released.promise.then(call) : call());
+    const { relay, run, calls, storedBytes } = await setUp(onTestFinished, { wrap });
+    const process = await relay.start(["cat"]);
+    process.stdin.write(randomBytes(MEBIBYTE));
+    await vi.waitFor(() => expect(calls).toContain("upload"), PATIENCE);
+    process.release();
+    await run("true");
+    released.resolve();
+    await vi.waitFor(() => expect(storedBytes()).toBeGreaterThanOrEqual(MEBIBYTE), PATIENCE);
+    await run("true");
+    expect(storedBytes()).toBeLessThan(MEBIBYTE);
   });
 
   it("works with no disk, and after its disk folder was deleted", async ({ onTestFinished }) => {

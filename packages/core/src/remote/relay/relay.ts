@@ -73,7 +73,11 @@ class SandboxRelay implements Relay {
     if (launch.length > MAX_CALL_LENGTH / 4) throw new PaddockError("too_large", "The arguments are past 16 KiB");
     const process: RelayProcess = new RelayProcess(id, {
       upload: (index, bytes) => channel.upload(`${installation.diskFolder}/${id}.in.${index}`, bytes),
-      put: (words) => this.send(process, libraryCall(installation, [`put ${id} ${words}`])),
+      put: (words) => {
+        // An upload can land after its process was dropped.
+        if (process.isOver) this.drop(id, false);
+        else this.send(process, libraryCall(installation, [`put ${id} ${words}`]));
+      },
       onDemand: () => this.collector.reconsider(),
       onOver: (mayBeRunning) => this.drop(id, mayBeRunning),
     });
