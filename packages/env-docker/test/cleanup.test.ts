@@ -9,6 +9,7 @@ import {
   failureOf,
   from,
   inspect,
+  isPodman,
   open,
   output,
   PATIENCE,
@@ -30,6 +31,30 @@ async function volumesOf(containerId) {
 async function existingVolumes(names) {
   return (await client.docker.listVolumes()).Volumes.filter(({ Name }) => names.includes(Name));
 }
+
+// First, so that the other tests run while these wait.
+describe.skipIf(!engine).concurrent("lifetimes", () => {
+  test("the lifetime is enforced inside while the owner is frozen, also after a kill of everything", async ({
+    expect,
+  }) => {
+    const mark = createMark();
+    using owner = startOwner({ command: "kill -9 -1", params: { labels: mark.labels, lifetime_seconds: 30 } });
+    await owner.ready();
+    owner.signal("SIGSTOP");
+    expect(await mark.list()).toHaveLength(1);
+    await expect.poll(mark.list, PATIENCE).toEqual([]);
+  });
+
+  test("a kept sandbox outlives a killed owner, and ends at its lifetime", async ({ expect }) => {
+    const mark = createMark();
+    using owner = startOwner({ params: { keep: true, labels: mark.labels, lifetime_seconds: 30, network: "bridge" } });
+    await owner.ready();
+    const [{ Labels }] = await mark.list();
+    owner.signal("SIGKILL");
+    await expect.poll(mark.list, PATIENCE).toEqual([]);
+    expect(Date.now()).toBeGreaterThanOrEqual(Number(Labels["paddock.expires-at"]));
+  });
+});
 
 describe.skipIf(!engine).concurrent("after the owner ends", () => {
   const endings = {
@@ -96,17 +121,6 @@ describe.skipIf(!engine).concurrent("after the owner ends", () => {
       await expect.poll(mark.list, PATIENCE).toEqual([]);
     },
   );
-
-  test("the lifetime is enforced inside while the owner is frozen, also after a kill of everything", async ({
-    expect,
-  }) => {
-    const mark = createMark();
-    using owner = startOwner({ command: "kill -9 -1", params: { labels: mark.labels, lifetime_seconds: 20 } });
-    await owner.ready();
-    owner.signal("SIGSTOP");
-    expect(await mark.list()).toHaveLength(1);
-    await expect.poll(mark.list, PATIENCE).toEqual([]);
-  });
 });
 
 describe.skipIf(!engine).concurrent("open and close", () => {
@@ -123,10 +137,10 @@ describe.skipIf(!engine).concurrent("open and close", () => {
   });
 
   test.skipIf(!canRelay)("a create that ends after the deadline is removed", async ({ expect }) => {
-    using relay = await startRelay((call) => (call === STEPS[0] ? sleep(4500) : undefined));
-    const error = await failureOf({ docker_host: relay.host, network: "bridge", setup: { build_timeout_seconds: 4 } });
+    using relay = await startRelay((call) => (call === STEPS[0] ? sleep(15_000) : undefined));
+    const error = await failureOf({ docker_host: relay.host, network: "bridge", setup: { build_timeout_seconds: 15 } });
     expect(error).toMatchObject({ code: "open_failed", message: expect.stringContaining("build_timeout_seconds") });
-    expect(relay.calls).toContain("DELETE /containers/ID");
+    await expect.poll(() => relay.calls, PATIENCE).toContain("DELETE /containers/ID");
     expect(relay.calls).not.toContain(STEPS[2]);
   });
 
@@ -179,19 +193,9 @@ describe.skipIf(!engine).concurrent("keep", () => {
     run(session.kept.removeCommand);
     await expect.poll(mark.list, PATIENCE).toEqual([]);
   });
-
-  test("outlives a killed owner, and ends at its lifetime", async ({ expect }) => {
-    const mark = createMark();
-    using owner = startOwner({ params: { keep: true, labels: mark.labels, lifetime_seconds: 20, network: "bridge" } });
-    await owner.ready();
-    const [{ Labels }] = await mark.list();
-    owner.signal("SIGKILL");
-    await expect.poll(mark.list, PATIENCE).toEqual([]);
-    expect(Date.now()).toBeGreaterThanOrEqual(Number(Labels["paddock.expires-at"]));
-  });
 });
 
-describe.skipIf(!canRelay)("an open", () => {
+describe.skipIf(!canRelay || isPodman)("an open", () => {
   test("of a local image makes four calls, and two more for its shell", async () => {
     using relay = await startRelay();
     await using _first = await open({ docker_host: relay.host });

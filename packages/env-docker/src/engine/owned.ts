@@ -14,12 +14,18 @@ export interface OwnedContainer extends CreatedContainer {
   leave(): void;
 }
 
+export interface StartHooks {
+  beforeStart?(container: Docker.Container): Promise<void>;
+  /** Told when the start has failed and so has the removal. */
+  onLeftBehind?(remove: () => Promise<void>): void;
+}
+
 /** Creates and starts a container that cannot outlive this process. If it throws, it has removed what it made. */
 export async function startOwned(
   engine: Engine,
   options: Docker.ContainerCreateOptions,
   signal?: AbortSignal,
-  onLeftBehind?: (remove: () => Promise<void>) => void,
+  { beforeStart, onLeftBehind }: StartHooks = {},
 ): Promise<OwnedContainer> {
   signal?.throwIfAborted();
   const claim = await claimGuard(engine);
@@ -51,6 +57,7 @@ export async function startOwned(
   };
   try {
     signal?.throwIfAborted();
+    await beforeStart?.(created.container);
     streams = await attachContainer(engine, created.container.id);
     // The caller listens only after the start, and learns of a failure from `close` or `errored`.
     for (const stream of [streams.stdin, streams.stdout, streams.stderr]) stream.on("error", () => {});

@@ -83,7 +83,10 @@ export async function startContainer(
 ): Promise<OwnedContainer> {
   for (let tries = 1; ; tries++) {
     try {
-      return await startOwned(engine, settingsOf(plan, context.labels), context.signal, context.onFailure);
+      return await startOwned(engine, settingsOf(plan, context.labels), context.signal, {
+        beforeStart: (container) => plan.network.beforeStart(container),
+        onLeftBehind: context.onFailure,
+      });
     } catch (error) {
       if (tries === MAX_TRIES || !plan.limits.learnFromRefusal(messageOf(error))) throw explain(error, engine, plan);
     }
