@@ -16,7 +16,7 @@ import {
 import type { Client } from "./client.js";
 import { applyPolicy } from "./network.js";
 import type { DaytonaParams } from "./options.js";
-import { removeSandbox } from "./removal.js";
+import { removeSandbox } from "./records.js";
 import { takeSnapshot } from "./snapshot.js";
 import { reasonOfLoss, type Toolbox } from "./transport.js";
 
@@ -49,6 +49,7 @@ export class DaytonaDriver implements SandboxDriver {
   readonly kept: KeptSandbox | undefined;
   private readonly exports: Buffer;
   private readonly heartbeat: NodeJS.Timeout;
+  private lastSnapshot: Promise<unknown> = Promise.resolve();
   private isBeating = false;
 
   constructor(private readonly parts: DriverParts) {
@@ -78,7 +79,10 @@ export class DaytonaDriver implements SandboxDriver {
   }
 
   snapshot(context: SnapshotContext): Promise<DriverSnapshot> {
-    return takeSnapshot(this.parts.client, this.parts.sandbox, context);
+    // Daytona takes one at a time.
+    const taking = this.lastSnapshot.then(() => takeSnapshot(this.parts.client, this.parts.sandbox, context));
+    this.lastSnapshot = Promise.allSettled([taking]);
+    return taking;
   }
 
   async destroy(): Promise<void> {

@@ -2,7 +2,7 @@ import type { Sandbox } from "@daytonaio/sdk";
 import { type Inventory, LABELS, type ProviderResource } from "@paddock/core/provider";
 import { Client } from "./client.js";
 import type { daytonaOptions } from "./options.js";
-import { findSandbox, removeSandbox, removeSnapshot } from "./removal.js";
+import { findSandbox, removeSandbox, removeSnapshot } from "./records.js";
 import { labelsOfSnapshot } from "./snapshot-name.js";
 
 const PAGE_SIZE = 200;

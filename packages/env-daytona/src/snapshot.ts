@@ -1,29 +1,22 @@
 import type { Sandbox, Snapshot } from "@daytonaio/sdk";
 import { type DriverSnapshot, messageOf, PaddockError, type SnapshotContext } from "@paddock/core/provider";
 import type { Client } from "./client.js";
-import { statusOf, unlessMissing } from "./errors.js";
+import { statusOf } from "./errors.js";
 import { poll } from "./poll.js";
-import { findSandbox, removeSnapshot } from "./removal.js";
+import { findSandbox, findSnapshot, removeSnapshot } from "./records.js";
 import { snapshotName } from "./snapshot-name.js";
 
 /** The sandbox can be back in its old state a moment before the snapshot's record shows. */
 const LOOKS_FOR_A_LATE_RECORD = 5;
 
-export function findSnapshot(client: Client, idOrName: string): Promise<Snapshot | undefined> {
-  return unlessMissing(client.call("look a snapshot up", () => client.sdk.snapshot.get(idOrName)));
-}
-
 /** The SDK's call also polls, so its failure does not say whether the snapshot was begun. */
 async function requestSnapshot(client: Client, sandbox: Sandbox, name: string): Promise<void> {
-  let isFirstTry = true;
-  const request = async (): Promise<void> => {
-    if (!isFirstTry) {
-      const isUnderWay = (await findSandbox(client, sandbox.id))?.state === "snapshotting";
-      if (isUnderWay || (await findSnapshot(client, name))) return;
-    }
-    isFirstTry = false;
-    await sandbox.createSnapshot(name, client.timeoutSeconds);
-  };
+  const isBegun = async (): Promise<boolean> =>
+    (await findSandbox(client, sandbox.id))?.state === "snapshotting" || Boolean(await findSnapshot(client, name));
+  const request = (): Promise<void> =>
+    sandbox.createSnapshot(name, client.timeoutSeconds).catch(async (error: unknown) => {
+      if (!(await isBegun())) throw error;
+    });
   await client.call("take a snapshot", request).catch((error: unknown) => {
     if (statusOf(error) !== 400 && statusOf(error) !== 403) throw error;
     throw new PaddockError("unsupported", messageOf(error), { cause: error });

@@ -4,8 +4,8 @@ import { imageFromDockerfile } from "./build-context.js";
 import { checkResourcesFitSource } from "./check.js";
 import type { Client } from "./client.js";
 import type { DaytonaParams } from "./options.js";
+import { findSnapshot } from "./records.js";
 import { allotmentOf, withoutUnenforceableHint } from "./resources.js";
-import { findSnapshot } from "./snapshot.js";
 
 export type Source = { image: Image; resources: Allotment } | { snapshot: string | undefined };
 

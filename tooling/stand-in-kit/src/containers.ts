@@ -1,4 +1,4 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type EnvironmentSession, openSession, type ParamsInput } from "@paddock/core";
@@ -32,10 +32,10 @@ export class Containers {
   ): Promise<Container> {
     const folder = await mkdtemp(join(tmpdir(), "stand-in-build-"));
     try {
-      await fillContext?.(folder);
-      const dockerfile = join(folder, "stand-in.Dockerfile");
-      await writeFile(dockerfile, text);
-      return await this.open({ ...params, setup: { ...params.setup, dockerfile } });
+      const [dockerfile, context] = [join(folder, "Dockerfile"), join(folder, "context")];
+      await Promise.all([writeFile(dockerfile, text), mkdir(context)]);
+      await fillContext?.(context);
+      return await this.open({ ...params, setup: { ...params.setup, dockerfile, build_context: context } });
     } finally {
       await rm(folder, { recursive: true, force: true });
     }

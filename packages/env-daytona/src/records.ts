@@ -1,4 +1,4 @@
-import type { Sandbox } from "@daytonaio/sdk";
+import type { Sandbox, Snapshot } from "@daytonaio/sdk";
 import { removeAndConfirm } from "@paddock/core/provider";
 import type { Client } from "./client.js";
 import { unlessMissing } from "./errors.js";
@@ -9,17 +9,22 @@ export async function findSandbox(client: Client, idOrName: string): Promise<San
 }
 
 /** A delete only starts the removal, and gets a 409 while the sandbox is changing state, so it is asked again. */
-export function removeSandbox(client: Client, sandbox: Sandbox): Promise<void> {
+export function removeSandbox(client: Client, sandbox: Sandbox, limitMs?: number): Promise<void> {
   return removeAndConfirm({
+    limitMs,
     request: () => unlessMissing(client.call("delete the sandbox", () => sandbox.delete())),
     isGone: async () => !(await findSandbox(client, sandbox.id)),
   });
+}
+
+export function findSnapshot(client: Client, idOrName: string): Promise<Snapshot | undefined> {
+  return unlessMissing(client.call("look a snapshot up", () => client.sdk.snapshot.get(idOrName)));
 }
 
 export function removeSnapshot(client: Client, idOrName: string): Promise<void> {
   const { snapshot } = client.sdk;
   return removeAndConfirm({
     request: () => unlessMissing(client.call("delete the snapshot", () => snapshot.delete(idOrName))),
-    isGone: async () => !(await unlessMissing(client.call("look a snapshot up", () => snapshot.get(idOrName)))),
+    isGone: async () => !(await findSnapshot(client, idOrName)),
   });
 }
