@@ -181,6 +181,7 @@ describe.skipIf(!engine).concurrent("keep", () => {
       keep: true,
       command,
       workspace: "/it's here",
+      network: "bridge",
       labels: mark.labels,
       lifetime_seconds: 300,
     });

@@ -76,6 +76,20 @@ describe.skipIf(!engine || isPodman).concurrent("snapshots", () => {
     if (keep) await client.docker.getImage(name).remove();
   });
 
+  test("of a kept sandbox pass none of its variables or its keeping on to a fork", async ({ expect }) => {
+    await using session = await open({
+      keep: true,
+      lifetime_seconds: 600,
+      network: "bridge",
+      env_variables: { TOKEN: "t" },
+    });
+    await using snapshot = await session.snapshot();
+    await client.docker.getContainer(session.id).remove({ force: true });
+    await using fork = await open({ setup: { snapshot: snapshot.id } });
+    expect(await output(fork, "env")).not.toContain("TOKEN");
+    expect(await listOwned(docker)).toContainEqual(expect.objectContaining({ name: fork.id, state: "live" }));
+  });
+
   test("are refused while an image's VOLUME holds files", async ({ expect }) => {
     await using session = await open({ setup: { dockerfile: dockerfileOf(`${from()}VOLUME /data`) } });
     await (await session.snapshot()).remove();

@@ -83,7 +83,9 @@ async function startGateway(engine: Engine, request: GatewayRequest, setup: Setu
   const network = await networkFor(engine, request, setup);
   const code = await readCode();
   try {
-    const owned = await startOwned(engine, settingsOf(engine, image, network, code.length), signal, onRelease);
+    const owned = await startOwned(engine, settingsOf(engine, image, network, code.length), signal, {
+      onLeftBehind: onRelease,
+    });
     onRelease(owned.remove);
     owned.streams.stdin.write(code);
     const client = new GatewayClient(owned.streams);

@@ -81,6 +81,7 @@ export async function verifyMount(engine: Engine, containerId: string, mount: Pl
     return Number(output) >= before && Number(output) <= (await changedAt(name));
   };
   const witness = await witnessOf(localPath);
-  if (witness && (await isShared(witness))) return;
+  // A file that has gone since the listing proves nothing, and the folder itself then decides.
+  if (witness && (await isShared(witness).catch(() => false))) return;
   if (!(await isShared(""))) throw unsharedPathError(localPath, engine);
 }
