@@ -37,9 +37,9 @@ export function checkDaytonaSpec(spec: DaytonaSpec): void {
   if (setup.image && !/^\w[\w.:/@-]*$/.test(setup.image)) {
     throw new PaddockError("invalid_spec", 'setup.image: expected an image reference, such as "python:3.13-slim"');
   }
-  if (setup.image_startup !== "none") {
-    const way = 'Use "none", and start the program with exec or spawn';
-    throw new PaddockError("unsupported", `setup.image_startup: daytona replaces an image's entrypoint. ${way}`);
+  if (setup.image_startup === "command") {
+    const way = 'Use "entrypoint" or "none", and start the program with exec or spawn';
+    throw new PaddockError("unsupported", `setup.image_startup: daytona never runs an image's CMD. ${way}`);
   }
   const paths = params.volumes.map(({ mount_path }) => mount_path);
   const repeated = paths.find((path, index) => paths.indexOf(path) !== index);

@@ -13,6 +13,7 @@ import {
 } from "@paddock/core/provider";
 import { Client } from "./client.js";
 import { DaytonaDriver } from "./driver.js";
+import { awaitEntrypoint } from "./entrypoint.js";
 import { applyPolicy } from "./network.js";
 import type { DaytonaParams, DaytonaSpec } from "./options.js";
 import { provision } from "./provision.js";
@@ -37,17 +38,14 @@ async function createFromSource(client: Client, spec: DaytonaSpec, context: Crea
   }
 }
 
-/**
- * A create takes its policy without a promise that it is in force yet, or that the account may set one. An update
- * answers both. Later allowlists are tried first where that opens nothing, so that a refusal comes before any work.
- */
-async function confirmPolicies(toolbox: Toolbox, sandbox: Sandbox, { phases }: DaytonaSpec): Promise<void> {
+/** Tries the later phases' allowlists where that opens nothing, so that a refusal comes before any work. */
+async function rehearseAllowlists(toolbox: Toolbox, sandbox: Sandbox, { phases }: DaytonaSpec): Promise<void> {
   const first = phases.setup.network;
   const later = [phases.run.network, phases.verify.network];
-  if ([first, ...later].every((policy) => policy.network_mode === "public")) return;
   const trials = later.filter((policy) => policy.allowed_hosts.length > 0 && policyCovers(first, policy));
   const distinct = new Map(trials.map((policy) => [JSON.stringify(policy), policy]));
   distinct.delete(JSON.stringify(first));
+  if (distinct.size === 0) return;
   for (const policy of [...distinct.values(), first]) await applyPolicy(toolbox, sandbox, policy);
 }
 
@@ -77,7 +75,12 @@ export async function createSandbox(spec: DaytonaSpec, context: CreateContext): 
     context.reportProgress({ kind: "warning", message });
   }
   const toolbox = new Toolbox(client, sandbox, context.reportLost);
-  await raceAbort(confirmPolicies(toolbox, sandbox, spec), signal);
+  // A create promises neither that its policy is in force yet, nor that the account may set one. An update does.
+  if (Object.values(spec.phases).some(({ network }) => network.network_mode !== "public")) {
+    await raceAbort(applyPolicy(toolbox, sandbox, spec.phases.setup.network), signal);
+  }
+  const mayHoldConnections = await raceAbort(awaitEntrypoint(toolbox, sandbox, params, context), signal);
+  if (!mayHoldConnections) await raceAbort(rehearseAllowlists(toolbox, sandbox, spec), signal);
   const preparing = Promise.all([survey(toolbox, params, signal), openRelay(toolbox, { signal })]);
   const [workdir, relay] = await raceAbort(preparing, signal);
   return new DaytonaDriver({ client, sandbox, toolbox, relay, workdir, params, context });

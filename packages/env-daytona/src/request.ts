@@ -10,8 +10,8 @@ export function requestOf({ params, phases }: DaytonaSpec, context: CreateContex
   return {
     user: params.os_user || undefined,
     language: params.language,
-    // A snapshot would store these and hand them to its forks, so by default each process gets them instead.
-    envVars: params.require_startup_env ? params.env_variables : {},
+    // A snapshot stores these and hands them to its forks. Commands get them in any case, as they start.
+    envVars: params.require_startup_env || params.setup.image_startup !== "none" ? params.env_variables : {},
     labels: { ...params.labels, ...context.labels },
     volumes: params.volumes.map(({ volume_id, mount_path, subpath }) => ({
       volumeId: volume_id,

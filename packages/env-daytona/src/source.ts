@@ -3,14 +3,12 @@ import { type CreateContext, PaddockError, type Resources, toPaddockError } from
 import { imageFromDockerfile } from "./build-context.js";
 import { checkResourcesFitSource } from "./check.js";
 import type { Client } from "./client.js";
+import { entrypointLine } from "./entrypoint.js";
 import type { DaytonaParams } from "./options.js";
 import { findSnapshot } from "./records.js";
 import { allotmentOf, withoutUnenforceableHint } from "./resources.js";
 
 export type Source = { image: Image; resources: Allotment } | { snapshot: string | undefined };
-
-/** Daytona runs the last ENTRYPOINT that it finds in a Dockerfile's text, and this one if there is none. */
-const IDLE_ENTRYPOINT = 'ENTRYPOINT ["sleep", "infinity"]';
 
 async function checkSnapshotHas(client: Client, name: string, resources: Resources): Promise<void> {
   const { cpu, memory, disk, gpu, gpuType } = allotmentOf(resources);
@@ -40,7 +38,7 @@ export async function resolveSource(
   const resources = withoutUnenforceableHint(context, Boolean(image || dockerfile));
   checkResourcesFitSource(params, resources);
   // Daytona's own `user` field only sets a variable.
-  const lastLines = [...(params.os_user ? [`USER ${params.os_user}`] : []), IDLE_ENTRYPOINT];
+  const lastLines = [...(params.os_user ? [`USER ${params.os_user}`] : []), entrypointLine(params)];
   if (image) return { resources: allotmentOf(resources), image: Image.base(image).dockerfileCommands(lastLines) };
   if (dockerfile) {
     const staging = { folder, lastLines, signal: context.signal };

@@ -58,6 +58,17 @@ describe.skipIf(!engine).concurrent("a Dockerfile", () => {
     expect(service.faults.calls()).toEqual([]);
   });
 
+  it("has run its ENTRYPOINT, with the session's variables, when asked to", async () => {
+    await using service = await startService();
+    const entrypoint = JSON.stringify(["sh", "-c", "sleep 1; echo $WORD >/prepared; exit 5"]);
+    await using folder = await folderWith({ Dockerfile: `${from}ENTRYPOINT ${entrypoint}\n` });
+    const setup = { dockerfile: join(folder.path, "Dockerfile"), image_startup: "entrypoint" };
+    const onProgress = vi.fn();
+    const session = await service.open({ setup, env_variables: { WORD: "ready" } }, { onProgress });
+    expect(await session.readText("/prepared")).toBe("ready\n");
+    expect(onProgress).toHaveBeenCalledWith({ kind: "warning", message: expect.stringContaining("with code 5") });
+  });
+
   it("gives build_failed with the builder's words, and leaves nothing", async () => {
     await using service = await startService();
     await using folder = await folderWith({ Dockerfile: `${from}RUN echo broken-$((6 * 7)); exit 3\n` });

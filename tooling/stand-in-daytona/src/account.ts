@@ -28,6 +28,7 @@ export interface Behaviour {
 export interface StoredSnapshot {
   record: Pick<SnapshotDto, "id" | "name" | "state" | "cpu" | "mem" | "disk" | "gpu">;
   params: ContainerParams;
+  entrypoint?: string[];
   remove?(): Promise<void>;
 }
 

@@ -6,7 +6,7 @@ import { list } from "tar";
 import type { Account } from "./account.js";
 
 /** Such a Dockerfile adds no layer, so its image can be started as it is. */
-const PLAIN_IMAGE = /^FROM (\S+)\n(?:USER (\S+)\n)?(?:ENTRYPOINT \["sleep", "infinity"\]\n)?$/;
+const PLAIN_IMAGE = /^FROM (\S+)\n(?:USER (\S+)\n)?(?:ENTRYPOINT \["sleep", "infinity"\]\n|#.*\n)?$/;
 
 interface ContextFile {
   name: string;
@@ -28,6 +28,16 @@ function filesOf(archive: Buffer | undefined): ContextFile[] {
   });
   parser.end(archive);
   return files;
+}
+
+/**
+ * The last ENTRYPOINT in the text wins, even in a comment, and an empty one stands for the image's own. The lab's base
+ * images have none. Only the JSON form is read here.
+ */
+export function entrypointOf({ dockerfileContent: text }: CreateBuildInfo): string[] {
+  const last = (pattern: RegExp): string[] | undefined => JSON.parse([...text.matchAll(pattern)].at(-1)?.[1] ?? "null");
+  const named = last(/ENTRYPOINT\s+(\[.*\])/g) ?? ["sleep", "infinity"];
+  return named.length > 0 ? named : (last(/^ENTRYPOINT\s+(\[.*\])/gm) ?? []);
 }
 
 export function buildAndStart(account: Account, build: CreateBuildInfo, params: ContainerParams): Promise<Container> {

@@ -9,8 +9,8 @@ export type Toolbox = (request: Request) => Response | Promise<Response>;
 /** What serves a sandbox's toolbox. Another can take the imitation's place. */
 export interface Daemon {
   /** Changes the container that is about to be made. */
-  prepare?(params: ContainerParams, sandboxId: string): ContainerParams;
-  serve(container: Container): Promise<Toolbox>;
+  prepare?(params: ContainerParams, sandboxId: string, entrypoint: string[]): ContainerParams;
+  serve(container: Container, entrypoint: string[]): Promise<Toolbox>;
 }
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
@@ -56,10 +56,26 @@ async function upload(container: Container, form: FormData): Promise<Response> {
   return Response.json({});
 }
 
-/** The three routes that Paddock uses. Output is text, so bytes that are not UTF-8 are lost. */
+/** Its input stays open. The idle one is only listed. */
+async function startEntrypoint(container: Container, argv: string[]): Promise<{ command: string; exitCode?: number }> {
+  const record = { command: argv.map((word) => `'${word}'`).join(" ") };
+  if (argv.join(" ") === "sleep infinity") return record;
+  const running = await container.spawn(argv);
+  running.stdout.resume();
+  running.stderr.resume();
+  Promise.allSettled([running.wait().then(({ exitCode }) => Object.assign(record, { exitCode }))]);
+  return record;
+}
+
+/** The routes that Paddock uses. Output is text, so bytes that are not UTF-8 are lost. */
 export const imitatedDaemon: Daemon = {
-  async serve(container) {
+  async serve(container, entrypoint) {
+    const started = entrypoint.length > 0 && (await startEntrypoint(container, entrypoint));
     return new Hono()
+      .get("/process/session/entrypoint", () => {
+        if (!started) throw new Refusal(404, "No such session");
+        return Response.json({ sessionId: "entrypoint", commands: [started] });
+      })
       .post("/process/execute", async ({ req }) => execute(container, await req.json()))
       .post("/files/bulk-download", async ({ req }) => download(container, (await req.json()).paths))
       .post("/files/bulk-upload", async ({ req }) => upload(container, await req.formData()))

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CreateSandbox, Sandbox as SandboxRecord, UpdateSandboxNetworkSettings } from "@daytona/api-client";
 import type { Container, ContainerParams } from "@paddock/stand-in-kit";
 import type { Account } from "./account.js";
-import { buildAndStart } from "./build.js";
+import { buildAndStart, entrypointOf } from "./build.js";
 import type { Toolbox } from "./daemon.js";
 import { mergeSettings, policyOf } from "./network.js";
 import { openPreview, type Preview } from "./preview.js";
@@ -23,6 +23,7 @@ export class Sandbox {
   private guest: { container: Container; toolbox: Toolbox } | undefined;
   private readonly previews = new Map<number, Promise<Preview>>();
   private readonly inherited: ContainerParams;
+  private readonly entrypoint: string[];
 
   constructor(
     private readonly account: Account,
@@ -31,6 +32,7 @@ export class Sandbox {
     const snapshot = request.buildInfo ? undefined : account.snapshot(request.snapshot, 400);
     const id = randomUUID();
     this.inherited = snapshot?.params ?? {};
+    this.entrypoint = request.buildInfo ? entrypointOf(request.buildInfo) : (snapshot?.entrypoint ?? []);
     this.activeAtMs = account.nowMs;
     this.record = {
       id,
@@ -95,7 +97,11 @@ export class Sandbox {
     };
     taking.then(({ id, remove }) => {
       const params = { setup: { snapshot: id }, env_variables: { ...this.inherited.env_variables, ...record.env } };
-      account.addSnapshot(name, { params, remove }, { cpu: record.cpu, mem: record.memory, disk: record.disk });
+      account.addSnapshot(
+        name,
+        { params, remove, entrypoint: this.entrypoint },
+        { cpu: record.cpu, mem: record.memory, disk: record.disk },
+      );
       resume();
     }, resume);
   }
@@ -151,11 +157,11 @@ export class Sandbox {
       network_policy: policyOf(record),
       env_variables: { ...inherited.env_variables, ...record.env },
     };
-    const params = account.daemon.prepare?.(plain, record.id) ?? plain;
+    const params = account.daemon.prepare?.(plain, record.id, this.entrypoint) ?? plain;
     try {
       const { buildInfo } = request;
       const container = await (buildInfo ? buildAndStart(account, buildInfo, params) : account.containers.open(params));
-      this.guest = { container, toolbox: await account.daemon.serve(container) };
+      this.guest = { container, toolbox: await account.daemon.serve(container, this.entrypoint) };
       if (isWanted()) record.state = "started";
     } catch (error) {
       record.errorReason = (error as Error).message;

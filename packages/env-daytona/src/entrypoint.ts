@@ -1,0 +1,42 @@
+import type { Sandbox } from "@daytonaio/sdk";
+import type { CreateContext } from "@paddock/core/provider";
+import { unlessMissing } from "./errors.js";
+import type { DaytonaParams } from "./options.js";
+import { poll } from "./poll.js";
+import type { Toolbox } from "./transport.js";
+
+const WAIT_MS = 10_000;
+const IDLE = "sleep infinity";
+const BARE_SHELL = /^(?:\/usr)?(?:\/bin\/)?(?:ba|da|a|z)?sh$/;
+
+/**
+ * Daytona runs what follows the last "ENTRYPOINT" in a Dockerfile's text, comments included. Given an empty list it
+ * runs the built image's own, which a comment leaves in place.
+ */
+export function entrypointLine({ setup }: DaytonaParams): string {
+  return setup.image_startup === "none" ? 'ENTRYPOINT ["sleep", "infinity"]' : "# ENTRYPOINT []";
+}
+
+/** Gives the ENTRYPOINT time to prepare the sandbox. Resolves to whether it may have left something running. */
+export async function awaitEntrypoint(
+  toolbox: Toolbox,
+  sandbox: Sandbox,
+  { setup }: DaytonaParams,
+  { signal, reportProgress }: CreateContext,
+): Promise<boolean> {
+  if (setup.image_startup === "none") return false;
+  const warn = (message: string): void => reportProgress({ kind: "warning", message });
+  const deadlineMs = performance.now() + WAIT_MS;
+  const look = () => toolbox.call("look at the entrypoint", () => sandbox.process.getEntrypointSession(), signal);
+  return poll(async () => {
+    const [started] = (await unlessMissing(look()))?.commands ?? [];
+    const words = started?.command.replaceAll("'", "") ?? "";
+    if (words === IDLE && (setup.image || setup.dockerfile)) {
+      warn(`Daytona started "${IDLE}". If the image has another ENTRYPOINT, it has not run`);
+    }
+    if (!started || words === IDLE || BARE_SHELL.test(words)) return false;
+    // It gets no arguments, which some take amiss after doing their part.
+    if (started.exitCode) warn(`The image's ENTRYPOINT ${words.slice(0, 200)} exited with code ${started.exitCode}`);
+    return typeof started.exitCode === "number" || performance.now() > deadlineMs ? true : undefined;
+  }, signal);
+}
