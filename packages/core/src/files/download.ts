@@ -45,7 +45,7 @@ async function receive(
   try {
     await runFileCommand(host, { ...command, output });
   } catch (error) {
-    const wasCausedByConsumer = output.destroyed && !output.writableEnded;
+    const wasCausedByConsumer = output.destroyed && (!output.writableEnded || error === output.errored);
     output.destroy();
     await consuming;
     throw wasCausedByConsumer && consumerFailure ? consumerFailure.error : error;
