@@ -63,16 +63,16 @@ export const treeChecks: Checks = {
     const [session, folder] = await Promise.all([kit.open(), kit.localFolder()]);
     await mkdir(join(folder, "in"));
     await writeFile(join(folder, "in", "tool"), "#!/bin/sh\necho tool\n", { mode: 0o700 });
-    await session.upload(join(folder, "in", "tool"), "bin/renamed");
-    await session.upload(join(folder, "in"), "bin");
-    assert.equal(await output(session, "bin/renamed; bin/tool; : >bin/junk.pyc"), "tool\ntool\n");
-    await session.download("bin/renamed", join(folder, "out", "single"));
-    await session.download("bin", join(folder, "out"), { exclude: ["*.pyc"] });
+    await session.upload(join(folder, "in", "tool"), "kit/renamed");
+    await session.upload(join(folder, "in"), "kit");
+    assert.equal(await output(session, "kit/renamed; kit/tool; : >kit/junk.pyc"), "tool\ntool\n");
+    await session.download("kit/renamed", join(folder, "out", "single"));
+    await session.download("kit", join(folder, "out"), { exclude: ["*.pyc"] });
     assert.deepEqual((await readdir(join(folder, "out"))).sort(), ["renamed", "single", "tool"]);
     assert.equal((await lstat(join(folder, "out", "single"))).mode & 0o777, 0o700);
     await rejectsWith("file_not_found", session.upload(join(folder, "absent"), "x"));
     await rejectsWith("file_not_found", session.download("absent", join(folder, "x")));
-    await rejectsWith("too_large", session.download("bin", join(folder, "small"), { maxBytes: 10 }));
+    await rejectsWith("too_large", session.download("kit", join(folder, "small"), { maxBytes: 10 }));
     return "the second path was the copy itself in both directions; merging, exclude and maxBytes held";
   },
 
