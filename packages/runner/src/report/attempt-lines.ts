@@ -1,0 +1,41 @@
+import { realpath } from "node:fs/promises";
+import { readResults } from "../output/read-results.js";
+import { encodeDetails } from "./details.js";
+import { encode } from "./encode.js";
+import { readLogTails } from "./log-tails.js";
+import type { Overview } from "./page/data.js";
+import { rowOf, verdictOf } from "./row.js";
+
+export interface ReportLimits {
+  rows: number;
+  /** For all attempts together. */
+  detailBytes: number;
+}
+
+export const REPORT_LIMITS: ReportLimits = { rows: 50_000, detailBytes: 24 * 2 ** 20 };
+
+/** Failures are what people open, so each gets this many times the room of a full reward. */
+const FAILURE_WEIGHT = 4;
+const MAX_ATTEMPT_BYTES = 64 * 1024;
+
+/** Two lines for each attempt: its row and its details. Room that one leaves unused goes to those after it. */
+export async function* attemptLines(
+  outputDir: string,
+  counts: Overview["counts"],
+  limits: ReportLimits,
+): AsyncGenerator<string> {
+  const realOutputDir = await realpath(outputDir);
+  const failures = Math.min(limits.rows, counts.low + counts.error + counts.cancelled);
+  const rowsLeft = { failure: failures, full: Math.min(limits.rows - failures, counts.full) };
+  let bytesLeft = limits.detailBytes;
+  for await (const result of readResults(outputDir)) {
+    const kind = verdictOf(result) === "full" ? "full" : "failure";
+    if (rowsLeft[kind] === 0) continue;
+    const share = (kind === "full" ? 1 : FAILURE_WEIGHT) / (rowsLeft.failure * FAILURE_WEIGHT + rowsLeft.full);
+    const logs = readLogTails(realOutputDir, result);
+    const details = encodeDetails(result, logs, Math.min(MAX_ATTEMPT_BYTES, Math.floor(bytesLeft * share)));
+    rowsLeft[kind] -= 1;
+    bytesLeft -= Buffer.byteLength(details);
+    yield `${encode(rowOf(result, logs))}\n${details}\n`;
+  }
+}

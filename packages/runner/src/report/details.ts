@@ -1,0 +1,71 @@
+import type { AttemptResult } from "../output/records.js";
+import { clip, encode } from "./encode.js";
+import { MAX_TAIL_BYTES } from "./log-tails.js";
+import type { Details, LogTail, TableName } from "./page/data.js";
+import { describeAgent } from "./row.js";
+
+const MAX_LOG_DIR_BYTES = 400;
+/** Each smaller try has a table's rows, and its cells, shrink with the logs. */
+const BYTES_PER_TABLE_ROW = 100;
+const MIN_CELL_BYTES = 80;
+const MIN_TEXT_BYTES = 64;
+
+export function spell(value: unknown): string {
+  if (value === null || value === undefined) return "–";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+function tablesOf(result: AttemptResult): Record<TableName, unknown[][]> {
+  const { rewards, blockedTraffic, differences, warnings, agentProcesses, kept } = result;
+  const named = Object.entries(rewards ?? {});
+  const blocked = blockedTraffic?.events.map((event) => [
+    event.host,
+    event.port,
+    event.protocol,
+    event.phase,
+    event.count,
+  ]);
+  const dropped = blockedTraffic?.droppedCount
+    ? [["(not recorded)", null, null, null, blockedTraffic.droppedCount]]
+    : [];
+  return {
+    rewards: named.some(([name]) => name !== "reward") ? named : [],
+    blocked: [...(blocked ?? []), ...dropped],
+    differences: differences.map(({ field, task, used, reason }) => [field, task, used, reason]),
+    warnings: warnings.map((warning) => [warning]),
+    processes: agentProcesses?.processes.map(({ pid, command }) => [pid, command]) ?? [],
+    kept: kept ? [[kept.enterCommand], [kept.removeCommand]] : [],
+  };
+}
+
+function cutTo(textBytes: number, result: AttemptResult, logs: readonly LogTail[]): Details {
+  const cellBytes = Math.max(MIN_CELL_BYTES, textBytes >> 2);
+  const tables = Object.entries(tablesOf(result))
+    .filter(([, rows]) => rows.length > 0)
+    .map(([name, rows]) => {
+      const kept = rows.slice(0, Math.ceil(textBytes / BYTES_PER_TABLE_ROW));
+      const total = name === "processes" ? (result.agentProcesses?.count ?? 0) : rows.length;
+      return [name, { rows: kept.map((row) => row.map((cell) => clip(spell(cell), cellBytes))), total }];
+    });
+  return {
+    logDir: clip(result.logDir, MAX_LOG_DIR_BYTES),
+    message: clip(result.error?.message ?? result.agent?.message ?? "", textBytes),
+    agent: result.agent ? describeAgent(result.agent) : "",
+    tables: Object.fromEntries(tables),
+    logs: logs.map((log, index) => {
+      const text = clip(log.text, index === 0 ? textBytes : textBytes >> 2, "end");
+      return { name: log.name, text, isCut: log.isCut || text !== log.text };
+    }),
+  };
+}
+
+/** As much of an attempt as fits in `maxBytes`, encoded. It is `null` if not even the least does. */
+export function encodeDetails(result: AttemptResult, logs: readonly LogTail[], maxBytes: number): string {
+  for (let textBytes = Math.min(MAX_TAIL_BYTES, maxBytes); textBytes >= MIN_TEXT_BYTES; ) {
+    const line = encode(cutTo(textBytes, result, logs));
+    const bytes = Buffer.byteLength(line);
+    if (bytes <= maxBytes) return line;
+    textBytes = Math.floor(textBytes * Math.max(0.5, (0.85 * maxBytes) / bytes));
+  }
+  return "null";
+}

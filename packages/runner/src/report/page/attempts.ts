@@ -1,0 +1,50 @@
+import type { Details, Overview, Row } from "./data.js";
+
+export interface Attempt extends Row {
+  /** The task, and the attempt's number where a task has several. */
+  label: string;
+  /** The clue without what varies between tasks. */
+  pattern: string;
+  searchText: string;
+  readDetails(): Details | null;
+}
+
+function patternOf({ task, clue }: Row): string {
+  const escaped = task.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const general = clue.includes(task) ? clue.replace(new RegExp(`(?<!\\w)${escaped}(?!\\w)`, "g"), "#") : clue;
+  // Three digits alone are most often a status, and 401 is another cause than 429.
+  return general.replace(/[\w.-]+/g, (word) => (/\d/.test(word) && !/^[1-5]\d\d\.?$/.test(word) ? "#" : word));
+}
+
+export function readPageData(): { overview: Overview; attempts: Attempt[] } {
+  const textOf = (id: string): string => document.getElementById(id)?.textContent ?? "";
+  const overview: Overview = JSON.parse(textOf("overview"));
+  const lines = textOf("attempts").split("\n");
+  const attempts = Array.from({ length: Math.floor(lines.length / 2) }, (_, index): Attempt => {
+    const row: Row = JSON.parse(lines[2 * index] ?? "");
+    const label = overview.attemptsPerTask > 1 ? `${row.task} #${row.attempt}` : row.task;
+    return Object.assign(row, {
+      label,
+      pattern: patternOf(row),
+      searchText: [label, row.cause, row.clue, ...row.blockedHosts].join("\n").toLowerCase(),
+      readDetails: () => JSON.parse(lines[2 * index + 1] ?? ""),
+    });
+  });
+  return { overview, attempts };
+}
+
+/** The largest group comes first. */
+export function groupBy(attempts: readonly Attempt[], keysOf: (attempt: Attempt) => string[]): [string, Attempt[]][] {
+  const groups = new Map<string, Attempt[]>();
+  for (const attempt of attempts) {
+    for (const key of keysOf(attempt)) groups.get(key)?.push(attempt) ?? groups.set(key, [attempt]);
+  }
+  return [...groups].sort(([, left], [, right]) => right.length - left.length);
+}
+
+/** What the sections may ask of the page. */
+export interface Actions {
+  /** Narrows the table to these attempts, and scrolls to it. */
+  select(name: string, attempts: readonly Attempt[]): void;
+  open(attempt: Attempt): void;
+}

@@ -1,0 +1,59 @@
+/** What the writer hands to the page. It is private to one `report.html`, and no stored format. */
+
+export const STAGES = ["open", "setup", "run", "verify", "close"] as const;
+
+/** `full` and `low` are scored: a main reward of 1 or more, and one below. */
+export type Verdict = "full" | "low" | "error" | "cancelled";
+
+/** A name and its value. */
+export type Fact = [string, string];
+
+export interface Overview {
+  title: string;
+  createdAt: string;
+  settings: Fact[];
+  attemptsPerTask: number;
+  /** Over every result, also those that have no row. */
+  counts: Record<Verdict | "notStarted", number>;
+  /** The reward named `reward` comes first. */
+  means: { name: string; mean: number; count: number }[];
+}
+
+/** What the table, the causes and the timeline need. The page parses every row as it loads. */
+export interface Row {
+  task: string;
+  attempt: number;
+  verdict: Verdict;
+  reward: number | null;
+  /** Empty for a full reward. Equal causes are grouped. */
+  cause: string;
+  /** One line of evidence for the cause. */
+  clue: string;
+  startMs: number;
+  durationMs: number;
+  /** In the order of `STAGES`: the start, counted from the attempt's, and the length. */
+  stagesMs: ([number, number] | null)[];
+  cpuTimeMs: number | null;
+  peakMemoryBytes: number | null;
+  blockedHosts: string[];
+  differenceCount: number;
+}
+
+export type TableName = "rewards" | "blocked" | "differences" | "warnings" | "processes" | "kept";
+
+export interface LogTail {
+  name: string;
+  text: string;
+  isCut: boolean;
+}
+
+/** Parsed only when an attempt is opened. */
+export interface Details {
+  logDir: string;
+  message: string;
+  agent: string;
+  /** `total` counts the rows that were cut too. */
+  tables: Partial<Record<TableName, { rows: string[][]; total: number }>>;
+  /** The one that explains the most comes first. */
+  logs: LogTail[];
+}

@@ -1,0 +1,67 @@
+import type { Actions, Attempt } from "./attempts.js";
+import type { Overview } from "./data.js";
+import { el, factList, link, stackedBar } from "./dom.js";
+import { formatCount, formatDuration, formatReward, formatTime, VERDICT_NAMES } from "./format.js";
+
+export function summarySection(
+  { title, createdAt, counts, means, settings }: Overview,
+  attempts: readonly Attempt[],
+  runningMs: number,
+  actions: Actions,
+): HTMLElement {
+  const verdicts = Object.keys(VERDICT_NAMES) as (keyof typeof VERDICT_NAMES)[];
+  const total = verdicts.reduce((sum, verdict) => sum + counts[verdict], 0);
+  const scored = counts.full + counts.low;
+  const unfinished = counts.cancelled + counts.notStarted;
+  const unlisted = total - counts.notStarted - attempts.length;
+  const [main, ...others] = means;
+  const figure = (value: string, note: string): HTMLElement => el("span", "", value, " ", el("small", "", note));
+  const legend = verdicts
+    .filter((verdict) => counts[verdict] > 0)
+    .map((verdict) => {
+      const text = `${formatCount(counts[verdict])} ${VERDICT_NAMES[verdict].toLowerCase()}`;
+      const those = attempts.filter((attempt) => attempt.verdict === verdict);
+      const select = (): void => actions.select(VERDICT_NAMES[verdict], those);
+      return el("li", `dot ${verdict}`, those.length > 0 ? link(select, text) : text);
+    });
+  const otherMeans = others.map(
+    ({ name, mean, count }) => [`mean ${name}`, `${formatReward(mean)} over ${formatCount(count)}`] as const,
+  );
+
+  return el(
+    "header",
+    "",
+    el("p", "quiet", `Paddock run of ${formatTime(new Date(createdAt))}`),
+    el("h1", "", title),
+    unfinished > 0 &&
+      el(
+        "p",
+        "notice",
+        `This run is unfinished: ${formatCount(unfinished)} of ${formatCount(total)} attempts were cancelled or have ` +
+          "no result yet. The same command with the same --output resumes it.",
+      ),
+    unlisted > 0 &&
+      el(
+        "p",
+        "notice",
+        `${formatCount(unlisted)} attempts count in this summary but are listed only in results.jsonl.`,
+      ),
+    factList(
+      [
+        [
+          `Mean ${main?.name ?? "reward"}`,
+          figure(formatReward(main?.mean ?? null), `over ${formatCount(main?.count ?? 0)}`),
+        ],
+        ["Full reward", figure(formatCount(counts.full), `of ${formatCount(total)}`)],
+        ["Unscored", figure(formatCount(total - scored), `of ${formatCount(total)}`)],
+        ["Running time", formatDuration(runningMs)],
+      ],
+      "figures",
+    ),
+    stackedBar(verdicts.map((verdict) => [verdict, counts[verdict]])),
+    el("ul", "legend", ...legend),
+    others.length > 0 &&
+      el("details", { open: others.length <= 5 }, el("summary", "", "Other rewards"), factList(otherMeans)),
+    el("details", "", el("summary", "", "Settings"), factList(settings)),
+  );
+}
