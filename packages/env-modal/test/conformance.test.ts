@@ -6,7 +6,7 @@ import { engine } from "./stand-in.js";
 describe.skipIf(!engine)("the conformance kit, on the stand-in", () => {
   registerConformance(it.concurrent, {
     provider: modal,
-    params: { accept_network_gaps: ["unfiltered-dns", "wildcard-covers-bare-name"] },
+    params: { image: engine?.images.debian, accept_network_gaps: ["unfiltered-dns", "wildcard-covers-bare-name"] },
     network: {
       allowed: "https://allowed.test/",
       denied: "https://denied.test/",

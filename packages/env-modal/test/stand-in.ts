@@ -12,7 +12,7 @@ import {
   refusedHosts,
 } from "@paddock/stand-in-kit";
 import { startStandIn } from "@paddock/stand-in-modal";
-import { afterAll, beforeEach, expect } from "vitest";
+import { afterAll, beforeEach, expect, vi } from "vitest";
 import modal from "../src/index.js";
 import { connect } from "../src/service/client.js";
 
@@ -75,4 +75,5 @@ export async function folderOf(files) {
 }
 
 export const failure = (code, text = "") => ({ code, message: expect.stringContaining(text) });
-export const eventually = (read) => expect.poll(read, { timeout: 100_000, interval: 100 });
+export const eventually = (read, expected) =>
+  vi.waitFor(() => expect(read()).toEqual(expected), { timeout: 100_000, interval: 100 });

@@ -25,7 +25,7 @@ export class Sandbox {
   result: Result | undefined;
   private ending: Promise<void> | undefined;
   private readonly lifetime: NodeJS.Timeout;
-  private readonly idleTime: NodeJS.Timeout | undefined;
+  private idleTime: NodeJS.Timeout | undefined;
 
   constructor(
     readonly id: string,
@@ -34,9 +34,8 @@ export class Sandbox {
     readonly createdAt: number,
     { containers, env }: { containers: Containers; env: Record<string, string> },
   ) {
-    const { lifetimeSeconds, idleSeconds, resources } = order.definition;
+    const { lifetimeSeconds, resources } = order.definition;
     this.lifetime = setTimeout(() => this.end({ status: RESULT.timeout }), lifetimeSeconds * 1000);
-    if (idleSeconds) this.idleTime = setTimeout(() => this.end({ status: RESULT.idle }), idleSeconds * 1000);
     if (resources.gpu.model !== SCARCE_GPU) this.opening = this.open(containers, env);
     this.opening?.catch(({ message }) => this.end({ status: RESULT.failure, exception: message, exitCode: 1 }));
   }
@@ -46,7 +45,7 @@ export class Sandbox {
   }
 
   private async open(containers: Containers, env: Record<string, string>): Promise<Container> {
-    const { command, resources, volumes, network } = this.order.definition;
+    const { command, resources, volumes, network, idleSeconds } = this.order.definition;
     const container = await containers.open({
       setup: this.image.setup,
       user: "0",
@@ -63,6 +62,8 @@ export class Sandbox {
       // So that the container is made ready for a switch.
       ...(network.kind === NETWORK.lists && { run_network_policy: "public" }),
     });
+    if (idleSeconds && !this.ending)
+      this.idleTime = setTimeout(() => this.end({ status: RESULT.idle }), idleSeconds * 1000);
     const argv = [...this.image.entrypoint, ...(command.length > 0 ? command : this.image.command)];
     container
       .exec(argv.length > 0 ? argv : ["sleep", "172800"], { maxOutputBytes: 0 })

@@ -17,6 +17,7 @@ import { modalCall, toModalError } from "../service/errors.js";
 import { findSandboxes, terminate } from "../service/sandboxes.js";
 import { createParamsOf, findAttachments } from "./create-params.js";
 import { createDriver } from "./driver.js";
+import { startHeartbeat } from "./heartbeat.js";
 import { Processes } from "./processes.js";
 import { prepareSandbox } from "./startup.js";
 
@@ -77,6 +78,8 @@ export async function createSandbox(spec: ModalSpec, context: CreateContext): Pr
   const order = { app, image, params: { ...createParamsOf(spec, context), ...attachments } };
   const processes = new Processes(client, await requestSandbox(client, order, context));
   signal.throwIfAborted();
+  const stopHeartbeat = startHeartbeat(processes, params.idle_timeout);
+  context.onFailure(async () => stopHeartbeat());
   const workdir = await raceAbort(setUp(processes, spec, context), signal);
-  return createDriver(spec, context, { client, processes, workdir });
+  return createDriver(spec, context, { client, processes, workdir, stopHeartbeat });
 }

@@ -9,30 +9,18 @@ import type { Processes } from "./processes.js";
 import { startTerminal } from "./terminal.js";
 import { asUser } from "./users.js";
 
-const HEARTBEATS_PER_IDLE_TIMEOUT = 4;
-const MAX_HEARTBEAT_INTERVAL_MS = 600_000;
-
-/** An agent's thinking is no activity to Modal. Returns the function that stops it. */
-function startHeartbeat(processes: Processes, idleSeconds: number | undefined): () => void {
-  if (!idleSeconds) return () => {};
-  const intervalMs = Math.min((idleSeconds * 1000) / HEARTBEATS_PER_IDLE_TIMEOUT, MAX_HEARTBEAT_INTERVAL_MS);
-  // The next beat makes up for one that fails, and the session's next call reports a sandbox that has ended.
-  const timer = setInterval(() => processes.run(["/bin/sh", "-c", ":"]).catch(() => {}), intervalMs).unref();
-  return () => clearInterval(timer);
-}
-
 export interface DriverParts {
   client: ModalClient;
   processes: Processes;
   workdir: string;
+  stopHeartbeat(): void;
 }
 
 export function createDriver(spec: ModalSpec, context: CreateContext, parts: DriverParts): SandboxDriver {
   const { params } = spec;
-  const { client, processes, workdir } = parts;
+  const { client, processes, workdir, stopHeartbeat } = parts;
   const { sandbox } = processes;
   const sessionUser = params.user?.toString();
-  const stopHeartbeat = startHeartbeat(processes, params.idle_timeout);
   const kept = {
     enterCommand: `modal shell ${sandbox.sandboxId}`,
     removeCommand: `python -c 'import modal; modal.Sandbox.from_id("${sandbox.sandboxId}").terminate()'`,

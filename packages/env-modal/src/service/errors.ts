@@ -8,6 +8,7 @@ export const STATUS = {
   permissionDenied: 7,
   resourceExhausted: 8,
   failedPrecondition: 9,
+  unimplemented: 12,
   unavailable: 14,
   unauthenticated: 16,
 } as const;
@@ -45,6 +46,8 @@ export function toModalError(
       return new PaddockError("auth", `${message}. ${CREDENTIALS_REMEDY}, to a token that may`, { cause });
     case STATUS.resourceExhausted:
       return new PaddockError("rate_limited", `${message}. Run fewer at once, or raise throttle_timeout`, { cause });
+    case STATUS.unimplemented:
+      return new PaddockError("unsupported", message, { cause });
     case STATUS.unavailable:
     case STATUS.deadlineExceeded:
       return new PaddockError("provider_unavailable", message, { cause });
