@@ -150,7 +150,7 @@ export function declarations(): string {
     const address = `ipv${family}_addr`;
     return [
       `set named${family} { type ${address}; size 65535; }`,
-      `set diverted${family} { type inet_service . ${address} . inet_service; flags dynamic,timeout; timeout 15s; size 65535; }`,
+      `set diverted${family} { type inet_service . ${address} . inet_service; flags dynamic,timeout; timeout 30s; size 65535; }`,
       `set blocked_ports${family} { type ${address} . inet_proto . inet_service; ${records} }`,
       `set blocked${family} { type ${address} . inet_proto; ${records} }`,
     ];

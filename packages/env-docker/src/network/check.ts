@@ -11,7 +11,7 @@ export function sharesNamespace(network: string | undefined): boolean {
 }
 
 /** The option that would let the sandbox get round any rules, if there is one. */
-export function bypassIn(spec: NetworkSpec): string | undefined {
+function bypassIn(spec: NetworkSpec): string | undefined {
   const { network, cap_add, mounts, ports } = spec.params;
   const capability = cap_add.find((name) => BYPASSING_CAPABILITIES.includes(name));
   if (capability) return `cap_add "${capability}"`;
@@ -36,6 +36,10 @@ export function checkNetwork(spec: NetworkSpec): void {
   const { network, ports } = spec.params;
   if (ports.length > 0 && sharesNamespace(network)) {
     throw new PaddockError("invalid_spec", `ports: nothing can be published from network "${network}". Keep one`);
+  }
+  const obstacle = network === "none" ? 'network "none"' : bypassIn(spec);
+  if (spec.params.network_events && obstacle) {
+    throw new PaddockError("unsupported", `network_events: nothing can be recorded with ${obstacle}. Keep one`);
   }
   for (const phase of Object.values(spec.phases)) checkPolicy(spec, phase.network);
 }

@@ -26,7 +26,7 @@ export const networkOptions = {
   network_events: z
     .boolean()
     .default(false)
-    .describe("Record blocked traffic also in a session that is no-network throughout. It needs the gateway."),
+    .describe("Start the gateway at once, so that a session that is no-network throughout has events too."),
   allowlist_proxy_start_timeout: z
     .number()
     .positive()

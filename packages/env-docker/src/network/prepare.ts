@@ -8,8 +8,8 @@ import {
   raceAbort,
 } from "@paddock/core/provider";
 import type Docker from "dockerode";
-import { type Engine, engineCall, engineError, statusOf } from "../engine/index.js";
-import { bypassIn, checkRuntime, sharesNamespace } from "./check.js";
+import { type Engine, engineCall, removeContainer } from "../engine/index.js";
+import { checkRuntime, sharesNamespace } from "./check.js";
 import { Endpoints } from "./endpoints.js";
 import { hostNameSettings } from "./gateway.js";
 import type { GatewayClient } from "./gateway-client.js";
@@ -29,7 +29,7 @@ function needsRules({ product }: Engine, spec: NetworkSpec): boolean {
   if (network === "none" || sharesNamespace(network)) return false;
   // Podman's networks cannot keep containers apart, and it leaves even loopback down until one is connected.
   if (product === "Podman" && (!network || modes.has("no-network"))) return true;
-  return modes.size > 1 || modes.has("allowlist") || (network_events && !bypassIn(spec));
+  return modes.size > 1 || modes.has("allowlist") || network_events;
 }
 
 /** One sandbox's network, from before its container exists until after it is gone. */
@@ -47,6 +47,7 @@ export class PreparedNetwork {
   /** Set once the sandbox's policy rests on a gateway. */
   private enforcer: GatewayClient | undefined;
   private stopWatching: (() => void) | undefined;
+  private removal: Promise<unknown> | undefined;
   private isConnected = false;
   private isDetached = false;
   private isReleased = false;
@@ -108,9 +109,6 @@ export class PreparedNetwork {
   /** Called once the container has started. When it resolves, the setup phase's policy is in force. */
   async attach(container: Docker.Container): Promise<void> {
     this.container = container;
-    if (this.engine.product === "Podman" && this.network && !this.isConnected && !this.isDetached) {
-      throw new PaddockError("unsupported", 'Podman needs "public" as network_policy. Restrict the later phases');
-    }
     if (this.startsWithRules) await raceAbort(this.enforce(this.spec.phases.setup.network), this.context.signal);
   }
 
@@ -142,20 +140,22 @@ export class PreparedNetwork {
     this.enforcer = gateway;
     this.stopWatching = onAbort(gateway.signal, (reason) => {
       if (this.isReleased) return;
-      // The session's end removes the container, and reports a failure to. This is for one that is kept.
-      this.shut().catch(() => {});
-      this.context.reportLost(`${messageOf(reason)}, so the sandbox was stopped`);
+      void this.shut();
+      this.context.reportLost(`${messageOf(reason)}, so the sandbox was removed`);
     });
     return gateway;
   }
 
-  /** With no way left to set rules, only a stopped container is surely off the network. */
+  /**
+   * With no way left to set rules, only a container that does not run is surely off the network, so even a kept one
+   * goes. This resolves once it is frozen, which lets the caller hear why before the news of its end comes.
+   */
   private async shut(): Promise<void> {
     if (this.isReleased) return;
-    await this.container.kill().catch((error: unknown) => {
-      const hasStopped = statusOf(error) === 404 || statusOf(error) === 409;
-      if (!hasStopped) throw engineError(error, "stop the sandbox, whose network policy could not be set");
-    });
+    const frozen = Promise.allSettled([this.container.pause()]);
+    // The session's end removes the container too, or else `gc` does, and each reports its own failure.
+    this.removal = Promise.allSettled([frozen.then(() => removeContainer(this.engine, this.container.id))]);
+    if ((await frozen)[0].status === "rejected") await this.removal;
   }
 
   async flushEvents(): Promise<void> {
@@ -178,6 +178,7 @@ export class PreparedNetwork {
     this.isReleased = true;
     this.stopWatching?.();
     this.endpoints.close();
+    await this.removal;
     try {
       await this.link.release();
     } finally {

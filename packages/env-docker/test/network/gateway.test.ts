@@ -17,7 +17,7 @@ const isRunning = (session) =>
     .getContainer(session.id)
     .inspect()
     .then(
-      ({ State }) => State.Running,
+      ({ State }) => State.Running && !State.Paused,
       () => false,
     );
 
@@ -101,6 +101,7 @@ describe.skipIf(!engine)("the gateway", () => {
     });
     expect(await isRunning(session)).toBe(false);
     await expect(session.exec("true")).rejects.toMatchObject({ code: "phase_failed" });
+    await session.close();
   });
 
   it("fails an open, and says why, when its image lacks nft or the rules cannot be set", async () => {

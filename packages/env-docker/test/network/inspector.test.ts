@@ -28,7 +28,7 @@ function inspect(bytes, offsets = []) {
   const passed = [];
   let refusal;
   try {
-    for (const [i, end] of ends.entries()) passed.push(...inspector.push(bytes.subarray(ends[i - 1] ?? 0, end)));
+    for (const [i, end] of ends.entries()) passed.push(inspector.push(bytes.subarray(ends[i - 1] ?? 0, end)));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     refusal = error;

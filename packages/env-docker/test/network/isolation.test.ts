@@ -57,7 +57,7 @@ describe.skipIf(!lab)("sandboxes", () => {
           ofOne.map(async (url) => {
             // The engine drops in silence what passes between sandboxes with no rules, or between its networks.
             const isAtOnce = from === to || (modes[from][0] !== "public" && modes[to][0] !== "public");
-            const gotThrough = await passes(visitor, `${isAtOnce ? "" : "timeout 3 "}${fetchPage(url)}`);
+            const gotThrough = await passes(visitor, `${isAtOnce ? "" : "timeout 3 "}${fetchPage(url)} || exit 1`);
             expect(gotThrough, `${modes[from][0]} to ${modes[to][0]} at ${url}`).toBe(from === to);
           }),
         ),

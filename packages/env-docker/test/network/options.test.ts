@@ -30,6 +30,7 @@ describe("network options", () => {
   it.each([
     [{ network: "none" }, "contradicts"],
     [{ network: "host", ports: [80] }, "nothing can be published"],
+    [{ network: "none", network_policy: "no-network", network_events: true }, "nothing can be recorded"],
     [{ ports: ["80:http"] }, "hostPort"],
     [{ allowlist_proxy_image: "python:3.12-alpine" }, "PADDOCK_GATEWAY_IMAGE"],
   ])("refuses %j", async (params, words) => {

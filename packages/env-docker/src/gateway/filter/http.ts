@@ -9,7 +9,9 @@ const FIELD_LINE = /^([\w!#$%&'*+.^`|~-]+):([\t -~\x80-\xff]*)\r\n$/;
 const CHUNK_LINE = /^([\da-f]{1,12})(?:;[\w;=.+-]*)?\r\n$/i;
 const ABSOLUTE_TARGET = /^[a-z]+:\/\/([^/?]*)/i;
 
-type Fields = Map<string, string[]>;
+const DECISIVE_FIELDS = ["host", "content-length", "transfer-encoding", "upgrade"];
+
+type Fields = Map<string, string>;
 
 function* readFields(input: Input, maxBytes: number): Reading<Fields> {
   const fields: Fields = new Map();
@@ -17,19 +19,13 @@ function* readFields(input: Input, maxBytes: number): Reading<Fields> {
     const line = yield* input.line(left);
     if (line === "\r\n") return fields;
     left -= line.length;
-    const [, name, value = ""] = FIELD_LINE.exec(line) ?? [];
+    const [, spelling, value = ""] = FIELD_LINE.exec(line) ?? [];
+    const name = spelling?.toLowerCase();
     if (!name) throw new Refusal("an HTTP field is malformed");
-    const values = fields.get(name.toLowerCase()) ?? [];
+    if (fields.has(name) && name !== "upgrade") throw new Refusal(`an HTTP request repeats ${name}`);
     // Unlike trim(), this leaves a no-break space, as servers do.
-    values.push(/[^\t ](?:.*[^\t ])?/s.exec(value)?.[0] ?? "");
-    fields.set(name.toLowerCase(), values);
+    if (DECISIVE_FIELDS.includes(name)) fields.set(name, /[^\t ](?:.*[^\t ])?/s.exec(value)?.[0] ?? "");
   }
-}
-
-function single(fields: Fields, name: string): string | undefined {
-  const [value, ...more] = fields.get(name) ?? [];
-  if (more.length > 0) throw new Refusal(`an HTTP request repeats ${name}`);
-  return value;
 }
 
 function* passChunks(input: Input): Reading<void> {
@@ -52,7 +48,7 @@ function* passRequest(input: Input, requestLine: string, checkName: NameCheck): 
   const [, method, target = "", minorVersion] = REQUEST_LINE.exec(requestLine) ?? [];
   if (!method) throw new Refusal("an HTTP request line is malformed");
   const fields = yield* readFields(input, MAX_HEAD_BYTES - requestLine.length);
-  const host = single(fields, "host");
+  const host = fields.get("host");
   const isPath = method !== "CONNECT" && (target.startsWith("/") || target === "*");
   const authority = isPath ? host : method === "CONNECT" ? target : ABSOLUTE_TARGET.exec(target)?.[1];
   for (const name of [authority, host]) {
@@ -60,7 +56,7 @@ function* passRequest(input: Input, requestLine: string, checkName: NameCheck): 
     checkName(name.replace(/:\d{0,5}$/, ""));
   }
 
-  const [length, coding] = [single(fields, "content-length"), single(fields, "transfer-encoding")];
+  const [length, coding] = [fields.get("content-length"), fields.get("transfer-encoding")];
   const isChunked = coding?.toLowerCase() === "chunked" && length === undefined && minorVersion === "1";
   if (coding === undefined ? !/^\d{1,15}$/.test(length ?? "0") : !isChunked) {
     throw new Refusal("an HTTP request's length is unclear");

@@ -16,42 +16,46 @@ export type NameCheck = (name: string) => void;
 
 export const LINE_FEED = 0x0a;
 
-/** What a client has sent. Bytes that a parser has read are held back until it releases them. */
+/**
+ * What a client has sent. Bytes that a parser has read are held back until it releases them. They are kept as they
+ * came, so that a packet of many tiny fields costs no more memory than its size.
+ */
 export class Input {
-  private unread: Buffer = Buffer.alloc(0);
-  private held: Buffer[] = [];
-  private released: Buffer[] = [];
+  private latest: Buffer = Buffer.alloc(0);
+  private readTo = 0;
+  private releasedTo = 0;
+  private heldEarlier: Buffer[] = [];
+  private releasedEarlier: Buffer[] = [];
 
   get isHolding(): boolean {
-    return this.held.length > 0;
+    return this.heldEarlier.length > 0 || this.releasedTo < this.readTo;
   }
 
-  /** Only when the parser has yielded, which it does with nothing unread. */
-  feed(bytes: Buffer): void {
-    this.unread = bytes;
-  }
-
-  takeReleased(): Buffer[] {
-    return this.released.splice(0);
+  /** Lets `read` consume the bytes, and returns what was released meanwhile. */
+  feed(bytes: Buffer, read: () => void): Buffer {
+    if (this.releasedTo < this.readTo) this.heldEarlier.push(this.latest.subarray(this.releasedTo));
+    [this.latest, this.readTo, this.releasedTo] = [bytes, 0, 0];
+    read();
+    const released = bytes.subarray(0, this.releasedTo);
+    return this.releasedEarlier.length > 0 ? Buffer.concat([...this.releasedEarlier.splice(0), released]) : released;
   }
 
   release(): void {
-    this.released.push(this.held.length === 1 ? (this.held[0] as Buffer) : Buffer.concat(this.held));
-    this.held = [];
+    if (this.heldEarlier.length > 0) this.releasedEarlier = this.heldEarlier.splice(0);
+    this.releasedTo = this.readTo;
   }
 
   *peek(): Reading<number> {
-    while (this.unread.length === 0) yield;
-    return this.unread[0] as number;
+    while (this.readTo === this.latest.length) yield;
+    return this.latest[this.readTo] as number;
   }
 
   /** What has arrived, at least a byte and at most `maxBytes`, up to and including the byte `last`. */
   *some(maxBytes: number, last?: number): Reading<Buffer> {
     yield* this.peek();
-    const end = (last === undefined ? 0 : this.unread.indexOf(last) + 1) || this.unread.length;
-    const piece = this.unread.subarray(0, Math.min(end, maxBytes));
-    this.unread = this.unread.subarray(piece.length);
-    this.held.push(piece);
+    const unread = this.latest.subarray(this.readTo, Math.min(this.readTo + maxBytes, this.latest.length));
+    const piece = last === undefined ? unread : unread.subarray(0, unread.indexOf(last) + 1 || unread.length);
+    this.readTo += piece.length;
     return piece;
   }
 

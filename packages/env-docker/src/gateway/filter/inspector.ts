@@ -70,9 +70,9 @@ export class Inspector {
   }
 
   /** Returns the bytes that may go on, or throws a `Refusal`. */
-  push(bytes: Buffer): Buffer[] {
-    this.input.feed(bytes);
-    if (this.reading.next().done) throw new Refusal("the connection was already refused");
-    return this.input.takeReleased();
+  push(bytes: Buffer): Buffer {
+    return this.input.feed(bytes, () => {
+      if (this.reading.next().done) throw new Refusal("the connection was already refused");
+    });
   }
 }

@@ -7,7 +7,7 @@ import { Inspector } from "./inspector.js";
 const HOLD_DEADLINE_MS = 30_000;
 const KEEP_ALIVE_PROBE_MS = 60_000;
 const FIRST_READ_BYTES = 2 ** 14;
-const MAX_READ_BYTES = 2 ** 20;
+const MAX_READ_BYTES = 2 ** 18;
 
 export interface RelaySettings {
   checkName: NameCheck;
@@ -61,8 +61,7 @@ export function relay(client: Socket, destination: Destination, settings: RelayS
         holdTimer = undefined;
       }
       if (inspector.isHolding) holdTimer ??= setTimeout(refuse, holdDeadlineMs, new Refusal("a head took too long"));
-      if (released.length === 0) return;
-      if (!server.write(released.length === 1 ? (released[0] as Buffer) : Buffer.concat(released))) client.pause();
+      if (released.length > 0 && !server.write(released)) client.pause();
     } catch (error) {
       refuse(error);
     }

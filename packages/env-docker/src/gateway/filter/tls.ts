@@ -49,7 +49,7 @@ function serverNameIn(hello: Fields): string {
 
 /** Reads a ClientHello, over however many records it is spread, and returns the server that it names. */
 export function* readServerName(input: Input, firstBytes: Buffer): Reading<string> {
-  const fragments: Buffer[] = [];
+  const received = Buffer.allocUnsafe(MAX_HELLO_BYTES);
   let [receivedBytes, wireBytes] = [0, 0];
   let messageBytes: number | undefined;
   for (let start = firstBytes; receivedBytes < (messageBytes ?? MESSAGE_HEADER_BYTES); start = Buffer.alloc(0)) {
@@ -58,14 +58,14 @@ export function* readServerName(input: Input, firstBytes: Buffer): Reading<strin
     wireBytes += RECORD_HEADER_BYTES + length;
     if (header[0] !== HANDSHAKE_RECORD || length === 0) throw new Refusal("TLS must start with a hello");
     if (wireBytes > MAX_HELLO_BYTES) throw new Refusal("a TLS hello is too long");
-    fragments.push(yield* input.exactly(length));
-    receivedBytes += length;
+    const fragment = yield* input.exactly(length);
+    receivedBytes += fragment.copy(received, receivedBytes);
     if (messageBytes === undefined && receivedBytes >= MESSAGE_HEADER_BYTES) {
-      messageBytes = MESSAGE_HEADER_BYTES + Buffer.concat(fragments).readUIntBE(1, 3);
+      messageBytes = MESSAGE_HEADER_BYTES + received.readUIntBE(1, 3);
       if (messageBytes > MAX_HELLO_BYTES) throw new Refusal("a TLS hello is too long");
     }
   }
-  const message = new Fields(Buffer.concat(fragments));
+  const message = new Fields(received.subarray(0, receivedBytes));
   if (message.integer(1) !== CLIENT_HELLO) throw new Refusal("TLS must start with a hello");
   return serverNameIn(message.vector(3));
 }
