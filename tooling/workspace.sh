@@ -39,6 +39,29 @@ case $task in
     ;;
   lint) exec biome check --error-on-warnings "$@" ;;
   typecheck) exec turbo run typecheck --output-logs=errors-only "$@" ;;
+  docs)
+    quietly turbo run build --filter='./packages/*' --filter='./apps/*' --filter=@paddock/docs
+    exec node tooling/docs/dist/main.js "$@"
+    ;;
+  tarballs)
+    # The CLI, what it needs, and the providers that are named.
+    packages="--filter=@paddock/core --filter=@paddock/runner --filter=@paddock/cli --filter=@paddock/env-host-process"
+    for id; do
+      folder=env-$(printf %s "$id" | tr _ -)
+      [ -d "packages/$folder" ] || { echo "No provider here has the id \"$id\". See docs/providers.md" >&2; exit 2; }
+      packages="$packages --filter=@paddock/$folder"
+    done
+    echo "Building" >&2
+    quietly turbo run build $packages
+    rm -rf tarballs
+    quietly pnpm $packages pack --pack-destination "$root/tarballs"
+    ls tarballs/*.tgz
+    ;;
+  changeset) exec changeset "$@" ;;
+  release)
+    quietly turbo run build --filter='./packages/*' --filter='./apps/*'
+    exec pnpm publish --recursive "$@"
+    ;;
   lab)
     quietly turbo run build --filter=@paddock/lab
     exec node tooling/lab/dist/cli.js "$@"

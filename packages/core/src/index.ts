@@ -16,6 +16,7 @@ export { describeParams, type ParamDescription } from "./spec/describe-params.js
 export type { OverriddenHint } from "./spec/merge-layers.js";
 export { networkPolicySchema, policyCovers } from "./spec/network-policy.js";
 export type { ParamsLayer } from "./spec/normalise-layer.js";
+export { paramsJsonSchema } from "./spec/params-json-schema.js";
 export { nearestName, parseStrict } from "./spec/parse-strict.js";
 export { mergeParams, type ResolvedSpec, type ResolveOptions, resolveSpec } from "./spec/resolve-spec.js";
 export { createRedactor, expandVariables, isSecretName } from "./spec/secrets.js";

@@ -69,7 +69,10 @@ const policyObjectSchema = z
   });
 
 export const networkPolicySchema = z
-  .union([z.string().pipe(modeSchema) as z.ZodType<NetworkMode, NetworkMode>, policyObjectSchema])
+  .union([
+    z.string().meta({ enum: modeSchema.options }).pipe(modeSchema) as z.ZodType<NetworkMode, NetworkMode>,
+    policyObjectSchema,
+  ])
   .transform(
     (policy): NetworkPolicy =>
       typeof policy === "string"

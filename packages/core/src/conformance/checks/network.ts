@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { isIP } from "node:net";
 import type { AllowlistEntryKind } from "../../contract/environment.js";
 import type { EnvironmentSession } from "../../contract/session.js";
 import { type Checks, unverified } from "../check.js";
@@ -134,6 +135,7 @@ export const networkChecks: Checks = {
     const policy = restriction(kit);
     if (!policy) return refusal(kit, policyParams("no-network"));
     const name = hostOf(target(kit, "denied"));
+    if (isIP(name)) unverified('the network target "denied" is an address, which needs no look-up');
     if (!(await resolves(await kit.open(policyParams("public")), name)))
       unverified(`${name} did not resolve under public`);
     const isResolved = await resolves(await openUnder(kit, policyParams(policy)), name);

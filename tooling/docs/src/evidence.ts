@@ -1,0 +1,27 @@
+export interface Evidence {
+  /** What has been seen on the provider itself. */
+  real: string;
+  /** What has been seen only on a stand-in for it. */
+  standIn: string;
+}
+
+/** No schema can tell this, so each provider in the workspace states it here. */
+export const EVIDENCE: Record<string, Evidence> = {
+  host_process: { real: "Everything, on Linux. macOS is untested.", standIn: "Nothing." },
+  docker: {
+    real: "Everything on Docker 20.10 on Linux, except that GPUs and disk limits were seen only being refused.",
+    standIn: "Engines over `ssh`.",
+  },
+  daytona: {
+    real: "Nothing on Daytona's servers. Commands and files on its own daemon, outside CI.",
+    standIn: "The rest, through the real SDK. For storage and GPUs, only the request. [Details](daytona.md#evidence)",
+  },
+  modal: {
+    real: "Nothing.",
+    standIn: "Everything, through the real SDK. For GPUs, only the request. [Details](modal.md#evidence)",
+  },
+  opensandbox: {
+    real: "Nothing in CI. [Details](opensandbox.md#evidence)",
+    standIn: "Everything in CI, through the real SDK.",
+  },
+};
