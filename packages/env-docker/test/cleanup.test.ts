@@ -131,9 +131,12 @@ describe.skipIf(!engine).concurrent("open and close", () => {
       controller.abort(new Error("enough"));
       await sleep(100);
     });
-    const error = await failureOf({ docker_host: relay.host, keep: step === STEPS[3] }, { signal: controller.signal });
+    const error = await failureOf(
+      { docker_host: relay.host, network: "bridge", keep: step === STEPS[3] },
+      { signal: controller.signal },
+    );
     expect(error.message).toBe("enough");
-    expect(relay.calls).toContain("DELETE /containers/ID");
+    await expect.poll(() => relay.calls, PATIENCE).toContain("DELETE /containers/ID");
   });
 
   test.skipIf(!canRelay)("a create that ends after the deadline is removed", async ({ expect }) => {

@@ -16,7 +16,8 @@ const network = engine?.lab && {
 /** The lab has no quotas or GPU, a public sandbox no IPv6, and a busy machine too little CPU to see a limit bite. */
 const MAY_BE_UNVERIFIED = /storage limit|GPUs|IPv6|CPU limit/;
 
-const REFUSED_ON_PODMAN = /^snapshots|at a phase change/;
+/** docs/docker.md lists these. */
+const FAILS_ON_PODMAN = /^snapshots|at a phase change|feeds stdin/;
 
 // What does not depend on the image or the user is checked once.
 const runs = {
@@ -34,7 +35,7 @@ describe.skipIf(!engine).for(Object.keys(runs))("the conformance kit on %s", (na
 
   for (const check of conformanceChecks({ provider: docker, sizes: { bulkMb: 64 }, ...runs[name] })) {
     test.concurrent(`${check.group}: ${check.name}`, { timeout: 0 }, async ({ expect, skip }) => {
-      skip(isPodman && REFUSED_ON_PODMAN.test(`${check.group}: ${check.name}`), "refused on Podman");
+      skip(isPodman && FAILS_ON_PODMAN.test(`${check.group}: ${check.name}`), "not on Podman");
       const { status, detail } = await check.run();
       if (status === "unverified" && (!network || MAY_BE_UNVERIFIED.test(check.name))) skip(detail);
       expect(status, detail).toBe("passed");

@@ -5,6 +5,8 @@ export type ErrorCode = PaddockError["code"];
 /** The HTTP status of the engine's answer, in a dockerode error or in one that wraps it. */
 export function statusOf(error: unknown): number | undefined {
   if (!(error instanceof Error)) return undefined;
+  // Podman answers 500 for a container that goes in the middle of the call.
+  if ((error as { json?: { cause?: unknown } }).json?.cause === "no such container") return 404;
   return "statusCode" in error && typeof error.statusCode === "number" ? error.statusCode : statusOf(error.cause);
 }
 

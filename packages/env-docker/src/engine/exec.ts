@@ -58,5 +58,5 @@ export async function startExec(
   settings: ExecSettings = {},
 ): Promise<EngineProcess> {
   const { exec, socket } = await hijackExec(engine, containerId, argv, settings);
-  return { ...demultiplex(socket), exitCode: () => exitCodeOf(exec) };
+  return { ...demultiplex(socket, engine.product === "Podman"), exitCode: () => exitCodeOf(exec) };
 }

@@ -10,9 +10,9 @@ function frame(stream, payload) {
   return Buffer.concat([header, payload]);
 }
 
-function connection() {
+function connection(isPodman) {
   const socket = new Duplex({ read() {}, write: (_bytes, _encoding, done) => done() });
-  return { socket, ...demultiplex(socket) };
+  return { socket, ...demultiplex(socket, isPodman) };
 }
 
 test.for([1, 2, 3, 4, 5])("frames come apart exactly wherever the reads fall (seed %i)", async (seed) => {
@@ -52,8 +52,9 @@ test("a full output holds the connection back until it is read or destroyed", as
 test.for([
   ["a cut frame", frame(1, Buffer.from("whole")).subarray(0, 10), /middle of a frame/],
   ["the engine's error frame", frame(3, Buffer.from("it broke")), /it broke/],
+  ["Podman's loss of output", frame(2, Buffer.from("Error: read unixpacket @->/proc/self/fd/15/attach")), /broke off/],
 ])("%s is an error and not an end", async ([, wire, message]) => {
-  const { socket, stdout, stderr } = connection();
+  const { socket, stdout, stderr } = connection(true);
   socket.push(wire);
   socket.push(null);
   await expect(Promise.all([buffer(stdout), buffer(stderr)])).rejects.toThrow(message);

@@ -4,6 +4,8 @@ import { engineError } from "./errors.js";
 
 const HEADER_BYTES = 8;
 const BUFFERED_BYTES = 256 * 1024;
+/** Podman drops the rest of the output of a process that exits with input unread, and puts this on its stderr. */
+const PODMAN_CUT = Buffer.from("Error: read unixpacket @->");
 
 /**
  * A process may exit with input unread, and the engine then hangs up. Node would destroy the socket on the failed
@@ -28,7 +30,7 @@ function inputOf(socket: Duplex): Writable {
 }
 
 /** Splits a hijacked connection into its streams. Payloads are passed on as views, never copied or joined. */
-export function demultiplex(socket: Duplex): DriverProcess {
+export function demultiplex(socket: Duplex, isPodman = false): DriverProcess {
   outliveFailedWrites(socket);
   const full = new Set<Readable>();
   const drain = (output: Readable): void => {
@@ -54,7 +56,8 @@ export function demultiplex(socket: Duplex): DriverProcess {
     }
   };
   const deliver = (payload: Buffer): void => {
-    const output = header[0] === 1 ? stdout : header[0] === 2 ? stderr : undefined;
+    const isCut = isPodman && PODMAN_CUT.equals(payload.subarray(0, PODMAN_CUT.length));
+    const output = header[0] === 1 ? stdout : header[0] === 2 && !isCut ? stderr : undefined;
     if (!output) finish(new PaddockError("provider_error", `Docker broke off a stream: ${payload.subarray(0, 500)}`));
     else if (!output.destroyed && !output.push(payload)) full.add(output);
   };

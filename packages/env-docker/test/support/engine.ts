@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { openSession } from "@paddock/core";
 import { findEngine } from "@paddock/lab";
-import { afterAll, expect } from "vitest";
+import { afterAll, expect, vi } from "vitest";
 import { connectEngine } from "../../src/engine/index.js";
 import docker from "../../src/index.js";
 
@@ -72,7 +72,8 @@ export async function failureOf(params, options) {
     (session) => session.close().then(() => expect.unreachable("the session opened")),
     (error) => error,
   );
-  expect(await mark.list()).toEqual([]);
+  // An open waits only so long for its clean-up.
+  await vi.waitFor(async () => expect(await mark.list()).toEqual([]), PATIENCE);
   return error;
 }
 
