@@ -87,6 +87,9 @@ importers:
       '@paddock/lab':
         specifier: workspace:^
         version: link:../../tooling/lab
+      '@xterm/headless':
+        specifier: ^6.0.0
+        version: 6.0.0
 
   packages/core:
     dependencies:
@@ -279,6 +282,37 @@ importers:
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
+
+  tooling/bench:
+    dependencies:
+      '@paddock/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
+      '@paddock/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@paddock/env-docker':
+        specifier: workspace:^
+        version: link:../../packages/env-docker
+      '@paddock/env-host-process':
+        specifier: workspace:^
+        version: link:../../packages/env-host-process
+      '@paddock/lab':
+        specifier: workspace:^
+        version: link:../lab
+      '@paddock/runner':
+        specifier: workspace:^
+        version: link:../../packages/runner
+      dockerode:
+        specifier: ^5.0.1
+        version: 5.0.1
+      tar-stream:
+        specifier: ^3.3.0
+        version: 3.3.0(bare-buffer@3.7.4)
+    devDependencies:
+      '@types/dockerode':
+        specifier: ^4.0.2
+        version: 4.0.2
 
   tooling/broken-providers:
     devDependencies:
@@ -1531,6 +1565,9 @@ packages:
 
   '@vitest/utils@4.1.12':
     resolution: {integrity: sha512-Q3awXrwOfEV+qc3WmO5ONyE0yO7Q1gQ9/oyHxGLZ/pl7N3NO/ZztqQwKLuwMkV+CA1JYSIeO3gkHnRDIo4AVaA==}
+
+  '@xterm/headless@6.0.0':
+    resolution: {integrity: sha512-5Yj1QINYCyzrZtf8OFIHi47iQtI+0qYFPHmouEfG8dHNxbZ9Tb9YGSuLcsEwj9Z+OL75GJqPyJbyoFer80a2Hw==}
 
   abort-controller-x@0.5.0:
     resolution: {integrity: sha512-yTt9CI0x+nRfX6BFMenEGP8ooPvErGH6AbFz20C2IeOLIlDsrw/VHpgne3GsCEuTA410IiFiaLVFKmgM4bKEPQ==}
@@ -4068,6 +4105,8 @@ snapshots:
       '@vitest/pretty-format': 4.1.12
       convert-source-map: 2.0.0
       tinyrainbow: 3.2.1
+
+  '@xterm/headless@6.0.0': {}
 
   abort-controller-x@0.5.0: {}
 

@@ -66,5 +66,9 @@ case $task in
     quietly turbo run build --filter=@paddock/lab
     exec node tooling/lab/dist/cli.js "$@"
     ;;
+  bench)
+    quietly turbo run build --filter=@paddock/bench
+    exec node tooling/bench/dist/cli.js "$@"
+    ;;
   *) exec pnpm "$task" "$@" ;;
 esac

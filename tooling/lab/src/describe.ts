@@ -3,7 +3,7 @@ import { engineHost } from "./engine.js";
 import { IMAGES, type ImageName } from "./image-recipes.js";
 import { inNamespace } from "./namespaces.js";
 import { type PublishedImage, publishImage } from "./publish.js";
-import { run } from "./run.js";
+import { type Argv, run } from "./run.js";
 import { type Arrival, readArrivals } from "./traffic.js";
 import { ADDRESSES, GREETING, HOST_SERVER, PORTS, REGISTRIES } from "./world.js";
 
@@ -25,6 +25,8 @@ export interface Lab {
   /** Runs a program in the engine's network namespace. Resolves to its stdout, or rejects with its stderr. */
   runOnEngineHost(argv: readonly string[]): Promise<string>;
   runOnInternet(argv: readonly string[]): Promise<string>;
+  /** The command line that `runOnEngineHost` would run, for a caller that needs the streams. */
+  onEngineHost(argv: readonly string[]): Argv;
 }
 
 export interface Engine {
@@ -57,6 +59,7 @@ export function describeEngine(name: string): LabEngine {
       dnsQueries: (containing) => readArrivals(containing).filter(({ kind }) => kind === "dns"),
       publishImage: (registry) => publishImage(dockerHost, registry),
       runOnEngineHost: (argv) => run(inNamespace(name, argv)),
+      onEngineHost: (argv) => inNamespace(name, argv),
       runOnInternet: (argv) => run(inNamespace("internet", argv)),
     },
   };

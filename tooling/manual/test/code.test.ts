@@ -36,7 +36,7 @@ for (const [index, { name, text }] of programs.entries()) {
     const options = { cwd: folder, env: { ...env, NO_COLOR: "1" } };
     if (isHarness) {
       const { stdout } = await paddock(["run", "examples/benchmark/edit-ini", file, "--json"], options);
-      expect(JSON.parse(stdout)).toMatchObject({ completed: 1, agentErrors: 0 });
+      expect(JSON.parse(stdout)).toMatchObject({ scored: 1, agentErrors: 0 });
     } else if (isTest) {
       const { stdout } = await node(
         [join(root, "node_modules/vitest/vitest.mjs"), "run", "--root", folder, file],

@@ -46,10 +46,10 @@ it.concurrent.each(calls)("$page: paddock $line has real flags and valid params"
   expect(help).toContain(`paddock ${command}`);
   expect(own.filter((word) => word.startsWith("--") && !help.includes(word))).toEqual([]);
 
-  const valueOf = (flag) => (own.includes(flag) ? own[own.indexOf(flag) + 1] : undefined);
-  const params = valueOf("--env-params");
+  const flagValue = (flag) => (own.includes(flag) ? own[own.indexOf(flag) + 1] : undefined);
+  const params = flagValue("--env-params");
   if (!params?.startsWith("{")) return;
-  const id = valueOf("--env") ?? (command === "conformance" ? own[1] : "host_process");
+  const id = flagValue("--env") ?? (command === "conformance" ? own[1] : "host_process");
   const variables = Object.fromEntries([...params.matchAll(/\$\{(\w+)/g)].map(([, name]) => [name, "placeholder"]));
   await paddock(["config", "show", "--env", id, "--env-params", params], { env: { ...process.env, ...variables } });
 });

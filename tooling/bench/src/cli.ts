@@ -1,0 +1,90 @@
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { cpus, homedir, loadavg, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { messageOf } from "@paddock/core";
+import { findLab, type Lab } from "@paddock/lab";
+import { dockerCliPeer } from "./peers/docker-cli.js";
+import { engineApiPeer } from "./peers/engine-api.js";
+import { IMAGE, installPeers } from "./peers/install.js";
+import { paddockPeer } from "./peers/paddock.js";
+import type { Peer } from "./peers/peer.js";
+import { PYTHON_PEERS, pythonPeer } from "./peers/python.js";
+import { testcontainersPeer } from "./peers/testcontainers.js";
+import type { Bench } from "./work/bench.js";
+import { bulk } from "./work/bulk.js";
+import { cycleMs, manyTasks, openAndClose, smallCalls, warmPool } from "./work/calls.js";
+import { network } from "./work/network.js";
+import { liveSessions, longRun, startUp, throttledRun } from "./work/scale.js";
+
+const WORK: Record<string, (bench: Bench) => Promise<void>> = {
+  calls: smallCalls,
+  open: openAndClose,
+  network,
+  warm: warmPool,
+  bulk,
+  tasks: manyTasks,
+  startup: startUp,
+  live: liveSessions,
+  long: longRun,
+  throttled: throttledRun,
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    "peers-dir": { type: "string", default: join(homedir(), ".cache", "paddock-bench") },
+    python: { type: "string", default: "python3" },
+    skip: { type: "string", multiple: true, default: [] },
+  },
+});
+const unknown = positionals.find((name) => !Object.hasOwn(WORK, name));
+if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(WORK).join(", ")}`);
+const engine = findLab();
+if (!engine) process.exit(1);
+Object.assign(process.env, engine.env);
+
+const peersDir = resolve(values["peers-dir"]);
+await mkdir(peersDir, { recursive: true });
+await installPeers(peersDir, values.python, engine.images.debian);
+const scratchDir = await mkdtemp(join(tmpdir(), "paddock-bench-"));
+const started: Peer[] = [];
+let usable: Promise<Peer[]> | undefined;
+
+/** A peer that cannot run here is named, and left out. */
+async function findUsablePeers({ onEngineHost }: Lab): Promise<Peer[]> {
+  const places = { peersDir, scratchDir, onEngineHost };
+  started.push(
+    paddockPeer(IMAGE),
+    engineApiPeer(IMAGE),
+    dockerCliPeer(IMAGE, scratchDir),
+    testcontainersPeer(IMAGE, peersDir),
+  );
+  started.push(
+    ...PYTHON_PEERS.filter((name) => !values.skip.includes(name)).map((name) => pythonPeer(name, IMAGE, places)),
+  );
+  const peers: Peer[] = [];
+  for (const peer of started) {
+    try {
+      await cycleMs(peer);
+      peers.push(peer);
+    } catch (error) {
+      if (peer === started[0]) throw error;
+      console.log(`${peer.name} cannot run here: ${messageOf(error)}`);
+    }
+  }
+  return peers;
+}
+
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]}`);
+try {
+  const peers = (): Promise<Peer[]> => {
+    usable ??= findUsablePeers(engine.lab);
+    return usable;
+  };
+  for (const name of positionals.length > 0 ? positionals : Object.keys(WORK))
+    await WORK[name]?.({ image: IMAGE, scratchDir, peers });
+} finally {
+  for (const peer of started) peer.stop?.();
+  await rm(scratchDir, { recursive: true, force: true });
+}

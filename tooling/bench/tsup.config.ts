@@ -1,0 +1,3 @@
+import { buildConfig } from "@paddock/config/tsup";
+
+export default buildConfig(["src/cli.ts", "src/bulk-worker.ts", "src/run-worker.ts"], { dts: false });
