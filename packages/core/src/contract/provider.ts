@@ -68,6 +68,8 @@ export interface ProviderDefinition<Options extends OptionsShape, Short extends 
   shorthands?: Short;
   /** Keys that other tools take and this provider cannot honour, each with the way out. */
   refusedOptions?: Record<string, string>;
+  /** Values that `check` refuses. Where only a task hints at one, it is dropped instead, with this reason. */
+  droppableHints?: readonly { field: string; value: string; reason: string }[];
   /** Options that select the sandbox's source, as `setup.image` does, each with the task's hints that it excludes. */
   sources?: Record<string, { excludes?: readonly string[] }>;
   /** Whatever is left out is not supported. */
