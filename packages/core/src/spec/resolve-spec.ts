@@ -40,6 +40,16 @@ function isStorage({ path }: Setting): boolean {
   return path.length === 2 && path[0]?.endsWith("resources") === true && path[1] === "storage_mb";
 }
 
+function droppedHintOf(provider: Provider, setting: LayeredSetting): DroppedHint | undefined {
+  if (!setting.layer.recipe) return undefined;
+  const field = fieldOf(setting);
+  if (isStorage(setting) && !provider.capabilities.resources.includes("storage_mb")) {
+    return { field, reason: `${provider.id} cannot limit storage` };
+  }
+  const hint = provider.droppableHints?.find((entry) => entry.field === field && entry.value === setting.value);
+  return hint && { field, reason: hint.reason };
+}
+
 function isSecret(provider: Provider, { path: [group = "", key] }: Setting): boolean {
   if (group.endsWith("env_variables")) return isSecretName(key ?? "");
   return provider.options[group]?.meta()?.secret === true;
@@ -64,9 +74,7 @@ export function mergeParams(
   try {
     const normalised = layers.map((layer) => ({ layer, settings: normaliseLayer(provider, layer, readVariable) }));
     const { settings, overriddenHints } = mergeLayers(provider, normalised);
-    const isDropped = (setting: LayeredSetting): boolean =>
-      isStorage(setting) && setting.layer.recipe === true && !provider.capabilities.resources.includes("storage_mb");
-    const kept = settings.filter((setting) => !isDropped(setting));
+    const kept = settings.filter((setting) => !droppedHintOf(provider, setting));
     const schema = z.strictObject(paramsShape(provider));
     const params = parseStrict(schema, unflatten(kept), `the params of ${provider.id}`) as ProviderParams;
 
@@ -90,9 +98,7 @@ export function mergeParams(
         ...entry,
         hint: printable({ path: entry.field.split("."), value: entry.hint }),
       })),
-      droppedHints: settings
-        .filter(isDropped)
-        .map((setting) => ({ field: fieldOf(setting), reason: `${provider.id} cannot limit storage` })),
+      droppedHints: settings.flatMap((setting) => droppedHintOf(provider, setting) ?? []),
       storageIsHint: kept.some(isStorage) && kept.filter(isStorage).every(({ layer }) => layer.recipe),
       secrets: [...new Set(secrets)],
       redact,
