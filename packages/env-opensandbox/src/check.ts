@@ -9,7 +9,7 @@ const DAEMON_VARIABLE = /^(?:EXECD(?:_|$)|BOOTSTRAP_(?:CMD|SHELL)$|OPENSANDBOX_|
 export function check({ params, phases }: Spec): void {
   if (params.domain) parseDomain(params.domain, "domain");
   if (params.setup.image_startup !== "none") {
-    const way = "Remove it, and name the program in entrypoint";
+    const way = 'Set it to "none", and name the program in entrypoint';
     throw new PaddockError("unsupported", `setup.image_startup: opensandbox replaces an image's ENTRYPOINT. ${way}`);
   }
   if ((phases.run.resources.cpu ?? LEAST_CPU) < LEAST_CPU) {

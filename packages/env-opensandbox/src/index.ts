@@ -11,6 +11,12 @@ export default defineProvider({
   options,
   shorthands,
   refusedOptions,
+  // Every task asks for this, whether or not its image has an ENTRYPOINT, and the server does not tell.
+  droppableHints: ["setup", "evaluation_setup"].map((group) => ({
+    field: `${group}.image_startup`,
+    value: "entrypoint",
+    reason: "opensandbox replaces the image's ENTRYPOINT. If the task needs it, name it in entrypoint",
+  })),
   capabilities: {
     isolated: true,
     images: true,

@@ -1,14 +1,16 @@
+import { execFile } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { registerConformance } from "@paddock/core/conformance";
-import { readResults, runBenchmark } from "@paddock/runner";
-import { confinedChildVariables } from "@paddock/stand-in-kit";
+import { assertLoopback, confinedChildVariables } from "@paddock/stand-in-kit";
 import { afterAll, describe, expect, it } from "vitest";
 import opensandbox from "../src/index.js";
 import { engine, startServer } from "./support.js";
 
+const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const server = engine && (await startServer());
 afterAll(() => server?.close());
 // The checks that kill an owner start child processes.
@@ -25,15 +27,25 @@ describe.skipIf(!engine)("the conformance kit", () => {
   });
 });
 
-describe.skipIf(!engine).concurrent("the bundled benchmark", () => {
-  it.for([1, 8])("is solved with %i at a time", { timeout: 600_000 }, async (taskConcurrency, { onTestFinished }) => {
-    const outputDir = await mkdtemp(join(tmpdir(), "paddock-opensandbox-"));
-    onTestFinished(() => rm(outputDir, { recursive: true }));
-    const benchmark = fileURLToPath(new URL("../../../examples/benchmark", import.meta.url));
-    const envParams = server.params;
-    await runBenchmark({ benchmark, harness: "oracle", env: opensandbox, envParams, taskConcurrency, outputDir });
-    const rewards = [];
-    for await (const result of await readResults(outputDir)) rewards.push(result.rewards?.reward ?? result.error);
-    expect(rewards).toEqual(Array(8).fill(1));
+describe.skipIf(!engine).concurrent("the command line", () => {
+  const paddock = async (...args) => {
+    assertLoopback(server.env.OPEN_SANDBOX_DOMAIN);
+    const settings = { cwd: ROOT, env: { ...process.env, ...server.env } };
+    return (await promisify(execFile)(process.execPath, ["apps/cli/dist/main.js", ...args], settings)).stdout;
+  };
+
+  it.for([1, 8])("solves the bundled benchmark, %i at a time", { timeout: 600_000 }, async (count, test) => {
+    const folder = await mkdtemp(join(tmpdir(), "paddock-opensandbox-"));
+    test.onTestFinished(() => rm(folder, { recursive: true }));
+    const params = JSON.stringify({ setup: { image: engine.images.busybox } });
+    const flags = ["--env-params", params, "--task-concurrency", String(count), "--output", folder, "--json"];
+    const summary = await paddock("run", "examples/benchmark", "oracle", "a-model", "--env", "opensandbox", ...flags);
+    expect(JSON.parse(summary)).toMatchObject({ unscored: 0, rewards: { reward: { mean: 1, count: 8 } } });
+  });
+
+  it("lists the params, and not the key", async () => {
+    const listing = await paddock("config", "docs", "env", "opensandbox");
+    for (const field of ["api_key", "domain", "lifecycle_seconds", "setup.image"]) expect(listing).toContain(field);
+    expect(listing).not.toContain(server.apiKey);
   });
 });

@@ -44,6 +44,16 @@ describe("params", () => {
     expect(resolveSpec(opensandbox, [layer]).droppedHints).toMatchObject([{ field: "resources.storage_mb" }]);
   });
 
+  it("drops a task's wish for the ENTRYPOINT, but refuses a task that needs the image's service", () => {
+    const withHint = (image_startup) =>
+      resolveSpec(opensandbox, [{ name: "task", recipe: true, params: { setup: { image_startup } } }]);
+    expect(withHint("entrypoint")).toMatchObject({
+      params: { setup: { image_startup: "none" } },
+      droppedHints: [{ field: "setup.image_startup" }],
+    });
+    expect(() => withHint("command")).toThrow("name the program in entrypoint");
+  });
+
   it("prints no secret", () => {
     vi.stubEnv("OPEN_SANDBOX_API_KEY", "secret-from-host");
     for (const params of [{}, { api_key: "secret-key", registry_auth: { username: "me", password: "secret-word" } }]) {
