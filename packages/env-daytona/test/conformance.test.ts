@@ -17,7 +17,7 @@ describe.skipIf(!engine)("on the stand-in", async () => {
   afterAll(() => service.close());
   // For the owners that the kit starts and kills.
   Object.assign(process.env, confinedChildVariables());
-  const params = { ...service.login, image: engine.images.debian };
+  const params = { ...service.login, image: engine.images.debian, accept_network_gaps: ["wildcard-covers-bare-name"] };
 
   const checks = conformanceChecks({
     provider: daytona,
