@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { isIPv4 } from "node:net";
 import { dirname, join } from "node:path";
 import { messageOf, onAbort, ownerLabels, PaddockError, type ProgressEvent, raceAbort } from "@paddock/core/provider";
 import type Docker from "dockerode";
@@ -9,7 +10,7 @@ import { HOST_NAME } from "../gateway/protocol.js";
 import { GatewayClient } from "./gateway-client.js";
 import { ensureGatewayImage } from "./gateway-image.js";
 import { type Lease, Leases, type Setup } from "./leases.js";
-import { acquireOwnNetwork, findNativeNetwork } from "./own-network.js";
+import { acquireOwnNetwork, findNativeNetwork, type SandboxNetwork } from "./own-network.js";
 
 const CODE_FOLDER = "/paddock";
 
@@ -30,9 +31,10 @@ export interface GatewayRequest {
 
 const byEngine = new WeakMap<Engine, Leases<GatewayClient>>();
 
-/** Podman writes a name for its host by itself, and older versions refuse this one. */
-export function hostNameSettings(engine: Engine): Docker.HostConfig {
-  return engine.product === "Docker" ? { ExtraHosts: [`${HOST_NAME}:host-gateway`] } : {};
+/** Older versions of Podman do not know `host-gateway`. */
+export function hostNameSettings(engine: Engine, network: SandboxNetwork | undefined): Docker.HostConfig {
+  const address = engine.product === "Docker" ? "host-gateway" : network?.surroundings.hostAddresses.find(isIPv4);
+  return address ? { ExtraHosts: [`${HOST_NAME}:${address}`] } : {};
 }
 
 async function readCode(): Promise<Buffer> {
@@ -42,7 +44,12 @@ async function readCode(): Promise<Buffer> {
   return Buffer.from(JSON.stringify(await Promise.all(files)));
 }
 
-function settingsOf(engine: Engine, image: string, network: string, codeBytes: number): Docker.ContainerCreateOptions {
+function settingsOf(
+  engine: Engine,
+  image: string,
+  network: SandboxNetwork,
+  codeBytes: number,
+): Docker.ContainerCreateOptions {
   return {
     name: `paddock-gateway-${randomBytes(5).toString("hex")}`,
     Image: image,
@@ -53,8 +60,8 @@ function settingsOf(engine: Engine, image: string, network: string, codeBytes: n
     Healthcheck: { Test: ["NONE"] },
     StopSignal: "SIGKILL",
     HostConfig: {
-      NetworkMode: network,
-      ...hostNameSettings(engine),
+      NetworkMode: network.name,
+      ...hostNameSettings(engine, network),
       // To find a sandbox's namespace (PTRACE), enter it (SYS_ADMIN), set its rules, and start the filter as a user.
       PidMode: "host",
       UsernsMode: "host",
@@ -70,11 +77,11 @@ function settingsOf(engine: Engine, image: string, network: string, codeBytes: n
   };
 }
 
-async function networkFor(engine: Engine, { nativeNetwork }: GatewayRequest, setup: Setup): Promise<string> {
-  if (nativeNetwork) return (await findNativeNetwork(engine, nativeNetwork)).name;
+async function networkFor(engine: Engine, { nativeNetwork }: GatewayRequest, setup: Setup): Promise<SandboxNetwork> {
+  if (nativeNetwork) return findNativeNetwork(engine, nativeNetwork);
   const lease = await acquireOwnNetwork(engine, true);
   setup.onRelease(lease.release);
-  return (await lease.ready).name;
+  return lease.ready;
 }
 
 async function startGateway(engine: Engine, request: GatewayRequest, setup: Setup): Promise<GatewayClient> {

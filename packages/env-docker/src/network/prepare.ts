@@ -82,7 +82,7 @@ export class PreparedNetwork {
       PortBindings: bindings,
       // A raw socket sends beside the rules, and any session may be given rules later.
       CapDrop: cap_add.includes("NET_RAW") ? [] : ["NET_RAW"],
-      ...(!sharesNamespace(network) && hostNameSettings(this.engine)),
+      ...(!sharesNamespace(network) && hostNameSettings(this.engine, joined)),
     };
   }
 

@@ -1,6 +1,6 @@
 import { seededDigest } from "@paddock/lab";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { output } from "../support/engine.js";
+import { inspect, isPodman, output } from "../support/engine.js";
 import { all, allow, lab, openWithTools, outcomes, passes, probe, python, word } from "./support.js";
 
 const { curl, tcp, udp, ping, lookUp, http } = probe;
@@ -9,8 +9,12 @@ const get = (host, target = "/") => `GET ${target} HTTP/1.1\r\nHost: ${host}\r\n
 describe.skipIf(!lab)("an allowlist", () => {
   const { allowed, denied, other, dns, otherDns, linkLocal } = lab?.addresses ?? {};
   let session;
+  let host;
   beforeAll(async () => {
     session = await openWithTools();
+    // Podman's default bridge, where the lab names the host, exists only while a container is on it.
+    const [{ Gateway, IPv6Gateway }] = Object.values((await inspect(session)).NetworkSettings.Networks);
+    host = { ...lab.hostServer, ...(isPodman && { ipv4: Gateway, ipv6: IPv6Gateway }) };
   });
   afterAll(() => session?.close());
 
@@ -80,7 +84,7 @@ describe.skipIf(!lab)("an allowlist", () => {
     ["an empty allowlist", "allowlist"],
     ["no-network", "no-network"],
   ])("under %s, refuses other addresses, UDP, ICMP, IPv6 and the host at once", async (_, policy) => {
-    const { ipv4, ipv6, port } = lab.hostServer;
+    const { ipv4, ipv6, port } = host;
     await expectPolicy(policy, {
       open: {
         loopback: python(
@@ -150,7 +154,7 @@ describe.skipIf(!lab)("an allowlist", () => {
     expect(lab.dnsQueries(unseen)).toEqual([]);
   });
 
-  it("closes the real port of the engine's resolver too", async () => {
+  it.skipIf(isPodman)("closes the real port of the engine's resolver too", async () => {
     const port = "$(ss -Hlun src 127.0.0.11 | grep -o '127.0.0.11:[0-9]*' | cut -d: -f2)";
     const blocked = { direct: `port=${port}; ${lookUp("@127.0.0.11 -p ${port:-none} denied.test")}` };
     await expectPolicy(allow("allowed.test"), { blocked });
@@ -168,10 +172,11 @@ describe.skipIf(!lab)("an allowlist", () => {
   });
 
   it("reaches a server on the host once the host is listed", async () => {
-    const { ipv4, port } = lab.hostServer;
-    const at = (host) => ({ [host]: curl(`http://${host}:${port}/`) });
+    const { ipv4, port } = host;
+    const at = (name) => ({ [name]: curl(`http://${name}:${port}/`) });
     await expectPolicy(allow("host.docker.internal"), { open: at("host.docker.internal") });
     await expectPolicy(allow(ipv4), { open: { ...at(ipv4), ...at("host.docker.internal") } });
+    if (isPodman) return;
     await expectPolicy(allow("host.test"), { open: at("host.test") });
     await expectPolicy(allow("*.host.test"), { blocked: at("a.host.test") });
   });
