@@ -1,7 +1,7 @@
 import type { AttemptResult } from "../output/records.js";
 import { clip, encode } from "./encode.js";
 import { MAX_TAIL_BYTES } from "./log-tails.js";
-import type { Details, LogTail, TableName } from "./page/data.js";
+import type { Details, Fact, LogTail, TableName } from "./page/data.js";
 import { describeAgent } from "./row.js";
 
 const MAX_LOG_DIR_BYTES = 400;
@@ -16,7 +16,7 @@ export function spell(value: unknown): string {
 }
 
 function tablesOf(result: AttemptResult): Record<TableName, unknown[][]> {
-  const { rewards, blockedTraffic, differences, warnings, agentProcesses, kept } = result;
+  const { rewards, blockedTraffic, differences, warnings, agentProcesses, earlierTries } = result;
   const named = Object.entries(rewards ?? {});
   const blocked = blockedTraffic?.events.map((event) => [
     event.host,
@@ -30,12 +30,22 @@ function tablesOf(result: AttemptResult): Record<TableName, unknown[][]> {
     : [];
   return {
     rewards: named.some(([name]) => name !== "reward") ? named : [],
+    tries: earlierTries.map(({ status, error, logDir }) => [error?.code ?? status, error?.message, logDir]),
     blocked: [...(blocked ?? []), ...dropped],
     differences: differences.map(({ field, task, used, reason }) => [field, task, used, reason]),
     warnings: warnings.map((warning) => [warning]),
     processes: agentProcesses?.processes.map(({ pid, command }) => [pid, command]) ?? [],
-    kept: kept ? [[kept.enterCommand], [kept.removeCommand]] : [],
+    kept: [result.kept, result.freshVerifier?.kept].flatMap((kept) =>
+      kept ? [[kept.enterCommand], [kept.removeCommand]] : [],
+    ),
   };
+}
+
+function factsOf({ setup, freshVerifier }: AttemptResult): Fact[] {
+  const facts: Fact[] = [];
+  if (setup) facts.push(["Set-up", setup.fromSnapshot ? "from a snapshot" : (setup.reason ?? "its own")]);
+  if (freshVerifier) facts.push(["Verifier", "in a fresh sandbox"]);
+  return facts;
 }
 
 function cutTo(textBytes: number, result: AttemptResult, logs: readonly LogTail[]): Details {
@@ -51,6 +61,7 @@ function cutTo(textBytes: number, result: AttemptResult, logs: readonly LogTail[
     logDir: clip(result.logDir, MAX_LOG_DIR_BYTES),
     message: clip(result.error?.message ?? result.agent?.message ?? "", textBytes),
     agent: result.agent ? describeAgent(result.agent) : "",
+    facts: factsOf(result).map(([name, value]) => [name, clip(value, cellBytes)]),
     tables: Object.fromEntries(tables),
     logs: logs.map((log, index) => {
       const text = clip(log.text, index === 0 ? textBytes : textBytes >> 2, "end");

@@ -6,7 +6,15 @@ import type { LogTail } from "./page/data.js";
 export const MAX_TAIL_BYTES = 16 * 1024;
 
 /** The runner's own logs, which are redacted. What a sandbox left in `logs/` is not, and stays out of the page. */
-const LATEST_FIRST = ["verifier.log", "collect.log", "agent.log", "setup.log", "open.log"];
+const LATEST_FIRST = [
+  "verifier.log",
+  "verifier-setup.log",
+  "verifier-open.log",
+  "collect.log",
+  "agent.log",
+  "setup.log",
+  "open.log",
+];
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it matches a terminal's colour codes
 const COLOURS = /\u001b\[[\d;]*[mK]/g;

@@ -37,21 +37,22 @@ export async function readOverview(outputDir: string): Promise<Overview> {
   const record = await readRunRecord(outputDir);
   const { harness, model, environment } = record.identity;
   const counts = { full: 0, low: 0, error: 0, cancelled: 0 };
-  const tally = new Tally();
+  const tally = new Tally({ tasks: record.taskCount, attemptsPerTask: record.attemptsPerTask });
   for await (const result of readResults(outputDir)) {
     counts[verdictOf(result)] += 1;
     tally.add(result);
   }
-  const attempts = record.taskCount * record.attemptsPerTask;
-  const { rewards, notStarted } = tally.summarise({ outputDir, interrupted: false, attempts });
+  const summary = tally.summarise({ outputDir, interrupted: false, resumed: 0 });
   const title = `${basename(record.benchmark)}: ${basename(harness.name)}${model ? ` with ${model}` : ""} on ${environment.id}`;
   return {
     title: clip(title, MAX_TEXT_BYTES),
     createdAt: record.createdAt,
     settings: settingsOf(record),
     attemptsPerTask: record.attemptsPerTask,
-    counts: { ...counts, notStarted: Math.max(0, notStarted) },
-    means: Object.entries(rewards)
+    counts: { ...counts, notStarted: Math.max(0, summary.notStarted) },
+    passAtK: summary.passAtK,
+    retried: { count: summary.retried, afterStart: summary.retriedAfterStart },
+    means: Object.entries(summary.rewards)
       .toSorted(([left], [right]) => Number(right === "reward") - Number(left === "reward"))
       .slice(0, MAX_MEANS)
       .map(([name, mean]) => ({ ...mean, name: clip(name, MAX_NAME_BYTES) })),

@@ -1,20 +1,22 @@
+import { isPass } from "../output/pass-at-k.js";
 import type { AgentStatus, AttemptResult } from "../output/records.js";
 import { clip } from "./encode.js";
 import { type LogTail, type Row, STAGES, type Verdict } from "./page/data.js";
 
 const MAX_TASK_BYTES = 300;
-const MAX_CLUE_BYTES = 200;
+const MAX_CLUE_BYTES = 240;
 const MAX_HOST_BYTES = 64;
 const MAX_HOSTS = 5;
 
-/** The one named `reward`, or else the first. */
+/** The one named `reward`, or else the lowest, since a pass then needs them all. */
 function mainRewardOf({ rewards }: AttemptResult): number | null {
-  return rewards?.reward ?? Object.values(rewards ?? {})[0] ?? null;
+  const values = Object.values(rewards ?? {});
+  return rewards?.reward ?? (values.length > 0 ? Math.min(...values) : null);
 }
 
 export function verdictOf(result: AttemptResult): Verdict {
   if (result.status !== "completed") return result.status;
-  return (mainRewardOf(result) ?? 0) >= 1 ? "full" : "low";
+  return result.rewards && isPass(result.rewards) ? "full" : "low";
 }
 
 export function describeAgent({ outcome, exitCode }: AgentStatus): string {
@@ -40,6 +42,13 @@ function explain(result: AttemptResult, logs: readonly LogTail[]): [cause: strin
   return [`The agent ${describeAgent(agent)}`, agent.message ?? lastLineOf("agent.log")];
 }
 
+/** A long message starts with what failed and ends with why. */
+function abridge(text: string): string {
+  const line = text.replace(/\s+/g, " ").trim();
+  if (clip(line, MAX_CLUE_BYTES) === line) return line;
+  return clip(line, MAX_CLUE_BYTES / 2) + clip(line, MAX_CLUE_BYTES / 2, "end");
+}
+
 export function rowOf(result: AttemptResult, logs: readonly LogTail[]): Row {
   const [cause, clue] = explain(result, logs);
   const startMs = Date.parse(result.startedAt);
@@ -50,7 +59,7 @@ export function rowOf(result: AttemptResult, logs: readonly LogTail[]): Row {
     verdict: verdictOf(result),
     reward: mainRewardOf(result),
     cause,
-    clue: clip(clue.replace(/\s+/g, " ").trim(), MAX_CLUE_BYTES),
+    clue: abridge(clue),
     startMs,
     durationMs: result.durationMs,
     stagesMs: STAGES.map((stage) => {
@@ -61,5 +70,6 @@ export function rowOf(result: AttemptResult, logs: readonly LogTail[]): Row {
     peakMemoryBytes: result.usage?.peakMemoryBytes ?? null,
     blockedHosts: [...hosts].slice(0, MAX_HOSTS).map((host) => clip(host, MAX_HOST_BYTES)),
     differenceCount: result.differences.length,
+    wasRetried: result.earlierTries.some(({ error }) => error),
   };
 }

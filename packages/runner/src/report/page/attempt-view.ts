@@ -6,6 +6,7 @@ import { formatBytes, formatCount, formatDuration, formatReward, formatTime, VER
 
 const TABLES: Record<TableName, [title: string, ...columns: string[]]> = {
   rewards: ["Rewards"],
+  tries: ["Earlier tries", "Ended as", "Message", "Logs"],
   blocked: ["Blocked traffic", "Host", "Port", "Protocol", "Phase", "Times"],
   differences: ["Differences from the task's settings", "Field", "The task's", "Used", "Reason"],
   warnings: ["Warnings"],
@@ -30,7 +31,7 @@ function logOf({ name, text, isCut }: LogTail, index: number): HTMLElement {
 
 export function attemptView(attempt: Attempt): Child[] {
   const details = attempt.readDetails();
-  const message = details?.message || attempt.clue;
+  const message = details ? details.message : attempt.clue;
   const stages = STAGES.flatMap((stage, position) => {
     const span = attempt.stagesMs[position];
     return span ? el("li", `dot ${stage}`, `${stage} `, el("span", "quiet", formatDuration(span[1]))) : [];
@@ -46,6 +47,7 @@ export function attemptView(attempt: Attempt): Child[] {
         ["Time", formatDuration(attempt.durationMs)],
         ["CPU time", formatDuration(attempt.cpuTimeMs)],
         ["Peak memory", formatBytes(attempt.peakMemoryBytes)],
+        ...(details?.facts ?? []),
       ],
       "grid",
     ),

@@ -2,7 +2,7 @@
 
 export const STAGES = ["open", "setup", "run", "verify", "close"] as const;
 
-/** `full` and `low` are scored: a main reward of 1 or more, and one below. */
+/** `full` and `low` are scored: a pass, as pass@k counts one, and anything less. */
 export type Verdict = "full" | "low" | "error" | "cancelled";
 
 /** A name and its value. */
@@ -15,6 +15,8 @@ export interface Overview {
   attemptsPerTask: number;
   /** Over every result, also those that have no row. */
   counts: Record<Verdict | "notStarted", number>;
+  passAtK: { k: number; value: number | null; tasks: number; lowerBound: number }[];
+  retried: { count: number; afterStart: number };
   /** The reward named `reward` comes first. */
   means: { name: string; mean: number; count: number }[];
 }
@@ -37,9 +39,10 @@ export interface Row {
   peakMemoryBytes: number | null;
   blockedHosts: string[];
   differenceCount: number;
+  wasRetried: boolean;
 }
 
-export type TableName = "rewards" | "blocked" | "differences" | "warnings" | "processes" | "kept";
+export type TableName = "rewards" | "tries" | "blocked" | "differences" | "warnings" | "processes" | "kept";
 
 export interface LogTail {
   name: string;
@@ -52,6 +55,8 @@ export interface Details {
   logDir: string;
   message: string;
   agent: string;
+  /** Those that only some attempts have. */
+  facts: Fact[];
   /** `total` counts the rows that were cut too. */
   tables: Partial<Record<TableName, { rows: string[][]; total: number }>>;
   /** The one that explains the most comes first. */

@@ -4,7 +4,7 @@ import { el, factList, link, stackedBar } from "./dom.js";
 import { formatCount, formatDuration, formatReward, formatTime, VERDICT_NAMES } from "./format.js";
 
 export function summarySection(
-  { title, createdAt, counts, means, settings }: Overview,
+  { title, createdAt, counts, means, passAtK, retried, settings }: Overview,
   attempts: readonly Attempt[],
   runningMs: number,
   actions: Actions,
@@ -19,7 +19,7 @@ export function summarySection(
   const legend = verdicts
     .filter((verdict) => counts[verdict] > 0)
     .map((verdict) => {
-      const text = `${formatCount(counts[verdict])} ${VERDICT_NAMES[verdict].toLowerCase()}`;
+      const text = `${VERDICT_NAMES[verdict]}: ${formatCount(counts[verdict])}`;
       const those = attempts.filter((attempt) => attempt.verdict === verdict);
       const select = (): void => actions.select(VERDICT_NAMES[verdict], those);
       return el("li", `dot ${verdict}`, those.length > 0 ? link(select, text) : text);
@@ -27,6 +27,17 @@ export function summarySection(
   const otherMeans = others.map(
     ({ name, mean, count }) => [`mean ${name}`, `${formatReward(mean)} over ${formatCount(count)}`] as const,
   );
+  const passes = passAtK.map(({ k, value, tasks, lowerBound }) => {
+    const bound = value === lowerBound ? "" : `; ${formatReward(lowerBound)} if unscored attempts count as failures`;
+    return [`pass@${k}`, `${formatReward(value)} over ${formatCount(tasks)} tasks${bound}`] as const;
+  });
+  const afterStart = retried.afterStart > 0 ? `, ${formatCount(retried.afterStart)} after the agent had started` : "";
+  const retriedText = `${formatCount(retried.count)} retried${afterStart}`;
+  const selectRetried = (): void =>
+    actions.select(
+      "Retried",
+      attempts.filter((attempt) => attempt.wasRetried),
+    );
 
   return el(
     "header",
@@ -59,7 +70,8 @@ export function summarySection(
       "figures",
     ),
     stackedBar(verdicts.map((verdict) => [verdict, counts[verdict]])),
-    el("ul", "legend", ...legend),
+    el("ul", "legend", ...legend, retried.count > 0 && el("li", "quiet", link(selectRetried, retriedText))),
+    passes.length > 0 && el("details", { open: passes.length <= 5 }, el("summary", "", "pass@k"), factList(passes)),
     others.length > 0 &&
       el("details", { open: others.length <= 5 }, el("summary", "", "Other rewards"), factList(otherMeans)),
     el("details", "", el("summary", "", "Settings"), factList(settings)),

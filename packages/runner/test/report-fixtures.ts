@@ -1,0 +1,71 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const START_MS = Date.parse("2026-03-01T22:00:00Z");
+
+/** A result that scored 1, with these fields changed. `atMs` is its start in the run, and `logs` become its files. */
+export function resultOf(task, { atMs = 0, stagesMs = [2000, 1000, 20_000, 5000, 500], ...fields } = {}) {
+  const timeAt = (ms) => new Date(START_MS + atMs + ms).toISOString();
+  const timings = {};
+  let durationMs = 0;
+  for (const [index, stageMs] of stagesMs.entries()) {
+    timings[["open", "setup", "run", "verify", "close"][index]] = {
+      startedAt: timeAt(durationMs),
+      durationMs: stageMs,
+    };
+    durationMs += stageMs;
+  }
+  return {
+    task,
+    attempt: 1,
+    harness: "command",
+    model: "some-model",
+    status: fields.error ? "error" : "completed",
+    rewards: fields.error ? null : { reward: 1 },
+    agent: fields.error ? null : { outcome: "exited", exitCode: 0 },
+    error: null,
+    startedAt: timeAt(0),
+    durationMs,
+    timings,
+    taskDigest: null,
+    params: {},
+    differences: [],
+    warnings: [],
+    blockedTraffic: null,
+    usage: null,
+    agentProcesses: null,
+    kept: null,
+    earlierTries: [],
+    setup: null,
+    freshVerifier: null,
+    logDir: `tasks/${task}/${fields.attempt ?? 1}`,
+    ...fields,
+  };
+}
+
+export const blocked = (...hosts) => ({
+  events: hosts.map((host) => ({ host, port: 443, protocol: "tcp", phase: "run", count: 3, time: "" })),
+  droppedCount: 0,
+});
+
+export function writeRun(dir, results, { model = "some-model", ...record } = {}) {
+  const identity = {
+    harness: { name: "command", params: { command: "my-agent" } },
+    model,
+    environment: { id: "docker", params: { resources: { memory_mb: 4096 } } },
+    passEnv: [],
+    killAgentProcesses: false,
+  };
+  const createdAt = new Date(START_MS).toISOString();
+  const run = { formatVersion: 1, createdAt, benchmark: "/data/tasks", taskCount: results.length, attemptsPerTask: 1 };
+  writeFileSync(join(dir, "run.json"), JSON.stringify({ ...run, identity, ...record }));
+  const lines = results.map(({ logs = {}, ...result }) => {
+    for (const [name, text] of Object.entries(logs)) {
+      mkdirSync(join(dir, result.logDir), { recursive: true });
+      writeFileSync(join(dir, result.logDir, name), text);
+    }
+    return `${JSON.stringify(result)}\n`;
+  });
+  writeFileSync(join(dir, "results.jsonl"), lines.join(""));
+  return dir;
+}
