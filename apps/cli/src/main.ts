@@ -9,6 +9,7 @@ import { flushOutput } from "./output/print.js";
 /** In the order of the help. A call loads only its own command, so that a light one starts as fast as Node does. */
 const COMMANDS = new Map<string, () => Promise<{ register(program: Command): void }>>([
   ["run", () => import("./commands/run.js")],
+  ["report", () => import("./commands/report.js")],
   ["exec", () => import("./commands/exec.js")],
   ["shell", () => import("./commands/shell.js")],
   ["list", () => import("./commands/list.js")],
@@ -17,6 +18,7 @@ const COMMANDS = new Map<string, () => Promise<{ register(program: Command): voi
   ["doctor", () => import("./commands/doctor.js")],
   ["ps", () => import("./commands/ps.js")],
   ["gc", () => import("./commands/gc.js")],
+  ["create-provider", () => import("./commands/create-provider.js")],
 ]);
 
 const HELP = `

@@ -1,9 +1,10 @@
-import { type EnvironmentSession, type ExitStatus, openSession, resolveSpec } from "@paddock/core";
+import { type EnvironmentSession, type ExitStatus, openSession } from "@paddock/core";
 import type { Command } from "commander";
 import {
   addEnvironmentOptions,
   type EnvironmentOptions,
   KEEP_OPTION,
+  resolveEnvironment,
   type SelectedEnvironment,
 } from "./input/environment-options.js";
 import { withInterruption } from "./interruption.js";
@@ -37,12 +38,12 @@ export function exitCodeOf({ outcome, exitCode }: ExitStatus): number {
 
 /** Opens a sandbox in its run phase, exits with the work's code, and closes the sandbox whatever happens. */
 export function inOneSandbox(
-  { provider, layers }: SelectedEnvironment,
+  environment: SelectedEnvironment,
   work: (session: EnvironmentSession, signal: AbortSignal) => Promise<number>,
 ): Promise<void> {
-  const spec = resolveSpec(provider, layers);
+  const spec = resolveEnvironment(environment);
   return withInterruption(async (signal) => {
-    const session = await openSession(provider, spec, {
+    const session = await openSession(environment.provider, spec, {
       signal,
       onProgress: ({ kind, message }) => printNote(`${kind}: ${message}`),
     });

@@ -1,16 +1,19 @@
-import { describeParams, resolveSpec } from "@paddock/core";
+import { describeParams } from "@paddock/core";
 import type { Command } from "commander";
 import {
   addEnvironmentOptions,
   type EnvironmentOptions,
   loadInstalledProvider,
+  resolveEnvironment,
   selectEnvironment,
 } from "../input/environment-options.js";
 import { printJson, printTable, printText } from "../output/print.js";
+import { registerSchema } from "./config-schema.js";
 
 const HELP = `
 Examples:
   paddock config docs env docker
+  paddock config schema >paddock.schema.json
   paddock config show --env docker --config paddock.yaml --env-params '{"image": "debian:12", "cpus": 2}'`;
 
 async function printDocs(id: string, { json }: { json?: boolean }): Promise<void> {
@@ -31,9 +34,9 @@ function valuesByField(value: unknown, field: string, provenance: Record<string,
 }
 
 async function show(options: EnvironmentOptions & { json?: boolean }): Promise<void> {
-  const { provider, layers } = await selectEnvironment(options);
-  const { redactedParams: params, provenance } = resolveSpec(provider, layers);
-  if (options.json) return printJson({ env: provider.id, params, provenance });
+  const environment = await selectEnvironment(options);
+  const { redactedParams: params, provenance } = resolveEnvironment(environment);
+  if (options.json) return printJson({ env: environment.provider.id, params, provenance });
   printTable(
     ["FIELD", "VALUE", "FROM"],
     valuesByField(params, "", provenance).map(([field, value]) => [
@@ -61,4 +64,5 @@ export function register(program: Command): void {
     .description("print the merged params and the layer of each, checked against the provider; contacts nothing")
     .option("--json", "print JSON")
     .action(show);
+  registerSchema(config);
 }

@@ -1,6 +1,7 @@
-import { nearestName, PaddockError, type ParamsLayer, parseStrict } from "@paddock/core";
+import { messageOf, nearestName, PaddockError, parseStrict } from "@paddock/core";
 import { z } from "zod";
 import { printNote } from "../output/print.js";
+import { type FileLayer, placeFaults, placeOf, type SourceFile } from "./locate-fault.js";
 import { readDocument } from "./read-document.js";
 
 const paramsSchema = z.record(z.string(), z.unknown());
@@ -19,13 +20,27 @@ export const configSchema = z.strictObject({
     .nullish(),
 });
 
-export type ConfigFile = z.output<typeof configSchema> & { path: string };
+export type ConfigFile = z.output<typeof configSchema> & SourceFile;
+
+interface ProviderIds {
+  id: string;
+  installedIds: readonly string[];
+}
 
 export async function readConfigFile(path: string, installedIds: readonly string[]): Promise<ConfigFile> {
-  const document = (await readDocument(path)) ?? {};
+  const { value, ...file } = await readDocument(path);
+  const document = value ?? {};
   const misplaced = installedIds.find((id) => Object.hasOwn(document, id));
-  if (misplaced) throw new PaddockError("invalid_spec", `${path}: move the section ${misplaced} under "environments"`);
-  return { ...parseStrict(configSchema, document, path), path };
+  if (misplaced) {
+    const message = `${placeOf(file, misplaced)}: move the section ${misplaced} under "environments"`;
+    throw new PaddockError("invalid_spec", message);
+  }
+  try {
+    return { ...parseStrict(configSchema, document, path), ...file };
+  } catch (error) {
+    const placed = placeFaults(messageOf(error).slice(path.length + 2), { file, prefix: "" }, path);
+    throw placed ? new PaddockError("invalid_spec", placed) : error;
+  }
 }
 
 /**
@@ -34,13 +49,13 @@ export async function readConfigFile(path: string, installedIds: readonly string
  */
 export function entryFor<T>(
   table: Record<string, T> | null | undefined,
-  where: string,
-  { id, installedIds }: { id: string; installedIds: readonly string[] },
+  where: string | ((key: string) => string),
+  { id, installedIds }: ProviderIds,
 ): T | undefined {
   const unknown = Object.keys(table ?? {}).find((key) => key !== id && !installedIds.includes(key));
   const entry = table && Object.hasOwn(table, id) ? table[id] : undefined;
   if (unknown === undefined) return entry;
-  const fault = `${where}: no provider has the id "${unknown}"`;
+  const fault = `${typeof where === "string" ? where : where(unknown)}: no provider has the id "${unknown}"`;
   if (entry === undefined) {
     const nearest = nearestName(unknown, [id, ...installedIds]);
     throw new PaddockError(
@@ -52,11 +67,24 @@ export function entryFor<T>(
   return entry;
 }
 
+function placeIn(config: ConfigFile, table: string): (key: string) => string {
+  return (key) => `${placeOf(config, `${table}.${key}`)}: ${table}`;
+}
+
+export function runtimeSettingOf(
+  config: ConfigFile,
+  key: "provider_limits" | "env_open_qps",
+  ids: ProviderIds,
+): number | undefined {
+  return entryFor(config.runtime?.[key], placeIn(config, `runtime.${key}`), ids);
+}
+
 /** Lowest first: a provider's own section is more specific than `environment.params`. */
-export function layersOf(config: ConfigFile, ids: { id: string; installedIds: readonly string[] }): ParamsLayer[] {
-  const { path, environment, environments } = config;
+export function layersOf(config: ConfigFile, ids: ProviderIds): FileLayer[] {
+  const layerOf = (section: string, params: unknown): FileLayer[] =>
+    params ? [{ name: `${config.path} (${section})`, params, source: { file: config, prefix: `${section}.` } }] : [];
   return [
-    { name: `${path} (environment.params)`, params: environment?.params },
-    { name: `${path} (environments.${ids.id})`, params: entryFor(environments, `${path}: environments`, ids) },
-  ].filter(({ params }) => params);
+    ...layerOf("environment.params", config.environment?.params),
+    ...layerOf(`environments.${ids.id}`, entryFor(config.environments, placeIn(config, "environments"), ids)),
+  ];
 }

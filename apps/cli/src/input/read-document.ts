@@ -1,9 +1,21 @@
-import { messageOf, PaddockError } from "@paddock/core";
+import { messageOf, PaddockError, type ParamsLayer } from "@paddock/core";
+import { jsonKeyLines, yamlKeyLines } from "./key-lines.js";
+import type { FileLayer, SourceFile } from "./locate-fault.js";
 import { parseJson } from "./parse-json.js";
 import { MAX_DEPTH, readText } from "./read-text.js";
 
-async function parseYaml(text: string, path: string): Promise<unknown> {
-  const { LineCounter, parseDocument, visit } = await import("yaml");
+interface ParsedFile extends SourceFile {
+  value: unknown;
+}
+
+function once<T>(work: () => T): () => T {
+  let result: T | undefined;
+  return () => (result ??= work());
+}
+
+async function parseYaml(text: string, path: string): Promise<ParsedFile> {
+  const yaml = await import("yaml");
+  const { LineCounter, parseDocument, visit } = yaml;
   const lineCounter = new LineCounter();
   const fail = (offset: number, cause: string): never => {
     const { line, col } = lineCounter.linePos(offset);
@@ -26,20 +38,22 @@ async function parseYaml(text: string, path: string): Promise<unknown> {
     },
   });
   try {
-    return document.toJS();
+    return { path, value: document.toJS(), keyLines: once(() => yamlKeyLines(yaml, document, lineCounter)) };
   } catch (error) {
     throw new PaddockError("invalid_spec", `${path}: ${messageOf(error)}`);
   }
 }
 
 /** JSON if the name says so, and else YAML. */
-export async function readDocument(path: string): Promise<unknown> {
+export async function readDocument(path: string): Promise<ParsedFile> {
   const text = await readText(path);
-  return /\.jsonc?$/i.test(path) ? parseJson(text, path, { isFile: true }) : parseYaml(text, path);
+  if (!/\.jsonc?$/i.test(path)) return parseYaml(text, path);
+  return { path, value: parseJson(text, path, { isFile: true }), keyLines: once(() => jsonKeyLines(text)) };
 }
 
 /** The value of a flag that takes JSON or `@file`. */
-export async function readParamsFlag(flag: string, value: string): Promise<{ name: string; params: unknown }> {
+export async function readParamsFlag(flag: string, value: string): Promise<ParamsLayer | FileLayer> {
   if (!value.startsWith("@")) return { name: flag, params: parseJson(value, flag, { isFile: false }) };
-  return { name: `${flag} ${value}`, params: await readDocument(value.slice(1)) };
+  const file = await readDocument(value.slice(1));
+  return { name: `${flag} ${value}`, params: file.value, source: { file, prefix: "" } };
 }

@@ -1,7 +1,9 @@
 import { escapeLine, escapeText } from "./escape.js";
+import { liveArea } from "./live-area.js";
 
-/** Data, on stdout. */
+/** Data, on stdout. It comes when the work is over, so it ends any live display. */
 export function printText(text: string): void {
+  liveArea.close();
   process.stdout.write(`${escapeText(text)}\n`);
 }
 
@@ -9,9 +11,12 @@ export function printJson(data: unknown): void {
   printText(JSON.stringify(data, null, 2));
 }
 
-/** Progress and faults, on stderr. Later lines are indented, so that a sandbox's text cannot pass for a new note. */
-export function printNote(text: string): void {
-  process.stderr.write(`${escapeText(text.replaceAll("\r\n", "\n")).replaceAll("\n", "\n    ")}\n`);
+/**
+ * Progress and faults, on stderr. Later lines are indented, so that a sandbox's text cannot pass for a new note. The mark
+ * is our own, and may have a colour.
+ */
+export function printNote(text: string, mark = ""): void {
+  liveArea.writeAbove(`${mark}${escapeText(text.replaceAll("\r\n", "\n")).replaceAll("\n", "\n    ")}\n`);
 }
 
 export function printTable(header: readonly string[], rows: readonly (readonly string[])[]): void {

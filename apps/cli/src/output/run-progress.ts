@@ -1,16 +1,19 @@
 import type { AgentStatus, AttemptResult, RunEvent } from "@paddock/runner";
+import { colour } from "./colour.js";
 import { escapeLine } from "./escape.js";
+import { liveArea } from "./live-area.js";
 import { printNote } from "./print.js";
+import { RunState } from "./run-state.js";
+import { formatReward, statusLines, statusSentence } from "./run-status.js";
 import { describeBlocked, describeKept } from "./sandbox-notes.js";
+
+export { formatReward };
 
 const MAX_REMEMBERED_MESSAGES = 1000;
 const MAX_NAMED_REWARDS = 5;
 /** A build prints thousands of lines. `open.log` has them all. */
 const BUILD_NOTE_INTERVAL_MS = 2000;
-
-export function formatReward(value: number): string {
-  return String(Number(value.toPrecision(4)));
-}
+const STATUS_NOTE_INTERVAL_MS = 60_000;
 
 function describeAgent(agent: AgentStatus | null): string | undefined {
   if (!agent || agent.exitCode === 0) return undefined;
@@ -25,38 +28,64 @@ function describeEnd({ status, rewards, error }: AttemptResult): string {
   return named.slice(0, MAX_NAMED_REWARDS).join(", ") + (named.length > MAX_NAMED_REWARDS ? ", …" : "");
 }
 
-/** Plain lines on stderr. A message that many tasks share, such as an engine that is down, is spelt out once. */
+function describeStart({ tasks, attemptsPerTask, attempts, resumed }: RunEvent & { type: "run-started" }): string {
+  const what = `${tasks} task${tasks === 1 ? "" : "s"}${attemptsPerTask > 1 ? `, ${attemptsPerTask} attempts each` : ""}`;
+  return resumed.resumed > 0 ? `Resuming ${what}: ${resumed.resumed} of ${attempts} done before` : `Running ${what}`;
+}
+
+function colourOf({ error, rewards }: AttemptResult): Parameters<typeof colour>[0] {
+  if (!rewards) return error ? "red" : "dim";
+  return (rewards.reward ?? Math.min(...Object.values(rewards))) >= 1 ? "green" : "yellow";
+}
+
+/**
+ * A line on stderr as each attempt ends, above a live status on a terminal. A message that many tasks share, such as an
+ * engine that is down, is spelt out once.
+ */
 export function createProgressPrinter(): (event: RunEvent) => void {
+  const state = new RunState();
+  const isLive = liveArea.isAvailable;
   const seenMessages = new Set<string>();
+  let lastBuildNoteMs = Number.NEGATIVE_INFINITY;
+  let statusTimer: NodeJS.Timeout | undefined;
+
   const isNew = (message: string): boolean => {
     if (seenMessages.has(message)) return false;
     if (seenMessages.size < MAX_REMEMBERED_MESSAGES) seenMessages.add(message);
     return true;
   };
-  let total = 0;
-  let finished = 0;
-  let lastBuildNoteMs = Number.NEGATIVE_INFINITY;
+  const causeOf = (message: string): string => (isNew(message) ? `\n${message}` : ", as above");
+  const nameOf = (id: { task: string; attempt: number }): string => escapeLine(state.labelOf(id));
 
   const printResult = (result: AttemptResult): void => {
-    const { task, error, agent, blockedTraffic, durationMs, kept } = result;
-    const count = `[${String(++finished).padStart(String(total).length)}/${total}]`;
+    const { error, agent, blockedTraffic, durationMs, kept, freshVerifier } = result;
+    const count = `[${String(state.finished).padStart(String(state.total).length)}/${state.total}]`;
     const facts = [describeEnd(result), describeAgent(agent), describeBlocked(blockedTraffic)].filter(Boolean);
-    const cause = error && (isNew(error.message) ? `\n${error.message}` : ", as above");
-    printNote(`${count} ${escapeLine(task)} (${(durationMs / 1000).toFixed(1)} s): ${facts.join("; ")}${cause ?? ""}`);
-    if (kept) printNote(`${escapeLine(task)}: ${describeKept(kept)}`);
+    printNote(
+      `${nameOf(result)} (${(durationMs / 1000).toFixed(1)} s): ${facts.join("; ")}${error ? causeOf(error.message) : ""}`,
+      `${colour(colourOf(result), count)} `,
+    );
+    if (kept) printNote(`${nameOf(result)}: ${describeKept(kept)}`);
+    if (freshVerifier?.kept) printNote(`${nameOf(result)}, verifier: ${describeKept(freshVerifier.kept)}`);
   };
 
   return (event) => {
+    state.add(event);
     if (event.type === "run-started") {
-      total = event.attempts;
-      printNote(`Running ${total} task${total === 1 ? "" : "s"}`);
+      printNote(describeStart(event));
+      if (isLive) liveArea.open((columns, rows) => statusLines(state, columns, rows));
+      else statusTimer = setInterval(() => printNote(statusSentence(state)), STATUS_NOTE_INTERVAL_MS).unref();
     } else if (event.type === "attempt-finished") printResult(event.result);
-    else if (event.type === "warning") printNote(`warning: ${event.message}`);
+    else if (event.type === "attempt-retried") {
+      const { code, phase, message } = event.error;
+      printNote(`${nameOf(event)}: retrying after ${code} in ${phase}${causeOf(message)}`);
+    } else if (event.type === "warning") printNote(`warning: ${event.message}`);
     else if (event.type === "progress" && event.kind === "warning") {
-      if (isNew(event.message)) printNote(`warning: ${escapeLine(event.task)}: ${event.message}`);
-    } else if (event.type === "progress" && performance.now() - lastBuildNoteMs >= BUILD_NOTE_INTERVAL_MS) {
+      if (isNew(event.message)) printNote(`warning: ${nameOf(event)}: ${event.message}`);
+    } else if (event.type === "progress" && !isLive && performance.now() - lastBuildNoteMs >= BUILD_NOTE_INTERVAL_MS) {
       lastBuildNoteMs = performance.now();
-      printNote(`${escapeLine(event.task)}: ${event.kind}: ${event.message}`);
+      printNote(`${nameOf(event)}: ${event.kind}: ${event.message}`);
     }
+    if (state.finished === state.total) clearInterval(statusTimer);
   };
 }
