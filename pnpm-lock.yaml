@@ -130,6 +130,9 @@ importers:
       '@daytonaio/sdk':
         specifier: 0.230.0
         version: 0.230.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@paddock/core':
         specifier: workspace:^
@@ -164,6 +167,9 @@ importers:
       tar-stream:
         specifier: ^3.3.0
         version: 3.3.0(bare-buffer@3.7.4)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@paddock/core':
         specifier: workspace:^
@@ -191,6 +197,10 @@ importers:
         version: 2.5.0
 
   packages/env-host-process:
+    dependencies:
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@paddock/core':
         specifier: workspace:^
@@ -207,6 +217,9 @@ importers:
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@paddock/core':
         specifier: workspace:^
@@ -232,6 +245,9 @@ importers:
       undici:
         specifier: ^7.30.5
         version: 7.30.5
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@paddock/cli':
         specifier: workspace:^

@@ -15,6 +15,7 @@ import {
 
 const published = await startRegistry(PACKAGES);
 const unpublished = await startRegistry([]);
+const namesakes = await startRegistry(PACKAGES);
 const engine = findEngine();
 
 const CLOUD_SDKS = /\/node_modules\/(@daytona[^/]*|@alibaba-group|@aws-sdk|modal)\//;
@@ -93,12 +94,18 @@ it("loads every provider and its SDK from pnpm's global layout", async () => {
   }
 });
 
-it.each(["Tarballs in an npm project", "Tarballs in a pnpm project"])("%s need no registry", async (heading) => {
-  const user = newUser(unpublished);
+// npm looks the names up although it has the files, so what a registry holds under them must make no difference.
+it.concurrent.each([
+  ["Tarballs in an npm project", "none", unpublished],
+  ["Tarballs in an npm project", "all", namesakes],
+  ["Tarballs in a pnpm project", "none", unpublished],
+])("%s are what gets installed, when the registry has %s of their names", async (heading, _count, registry) => {
+  const user = newUser(registry);
   writeFiles(user.cwd, { "package.json": { private: true } });
   await user.run(["mkdir", "tarballs"]);
   await user.run(["cp", ...CLI_PACKAGES.map(({ tarball }) => tarball), "tarballs"]);
   await user.run(["bash", "-ec", documentedCode("installing.md", heading)]);
   expect(await user.run(["paddock", "exec", "--", "echo", "up"])).toBe("up\n");
-  expect(unpublished.requests).toEqual([]);
+  expect(await user.run(["sh", "-c", "cat *lock*"])).not.toContain(registry.url);
+  expect(registry.requests.filter((request) => request.endsWith(".tgz"))).toEqual([]);
 });

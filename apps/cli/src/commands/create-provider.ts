@@ -62,7 +62,8 @@ async function createProvider(id: string, { vendor, json }: { vendor: boolean; j
   const packageName = PREFIX + id;
   const packageDir = join(process.cwd(), packageName);
   const coreManifest = createRequire(import.meta.url).resolve("@paddock/core/package.json");
-  const coreRange = `^${JSON.parse(await readFile(coreManifest, "utf8")).version}`;
+  const core = JSON.parse(await readFile(coreManifest, "utf8"));
+  const coreRange = `^${core.version}`;
 
   await mkdir(packageDir).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "EEXIST") throw error;
@@ -70,7 +71,8 @@ async function createProvider(id: string, { vendor, json }: { vendor: boolean; j
   });
   try {
     const coreSource = vendor ? await vendorCore(dirname(coreManifest), packageDir) : coreRange;
-    await writeTemplates(packageDir, { id, packageName, coreRange, coreSource });
+    // The package's declarations name zod's types, so it depends on the zod that core does.
+    await writeTemplates(packageDir, { id, packageName, coreRange, coreSource, zodRange: core.dependencies.zod });
   } catch (error) {
     await rm(packageDir, { recursive: true, force: true });
     throw error;

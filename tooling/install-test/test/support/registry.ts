@@ -18,7 +18,7 @@ export async function startRegistry(packages) {
     response.writeHead(body ? 200 : 404, { "cache-control": "no-store" }).end(body ?? "{}");
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  afterAll(() => void server.close());
+  afterAll(() => server.close().closeAllConnections());
 
   const url = `http://127.0.0.1:${server.address().port}`;
   for (const { manifest, tarball } of packages) {
