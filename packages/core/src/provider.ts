@@ -6,6 +6,7 @@ export * from "./contract/environment.js";
 export * from "./contract/provider.js";
 export { isPaddockError, messageOf, PaddockError, type PaddockErrorCode, toPaddockError } from "./errors.js";
 export { LABELS, ownerLabels } from "./ownership/labels.js";
+export { ownerPidOf, ownerState } from "./ownership/owner.js";
 export { type BuildContextEntry, walkBuildContext } from "./remote/build-context.js";
 export { openRelay, type Relay, type RelayOptions } from "./remote/relay/relay.js";
 export type { LossyTransport, NumericUser } from "./remote/relay/transport.js";

@@ -3,6 +3,7 @@ import { type NetworkPolicy, PHASES, type Phase, type ResourceField } from "../c
 import type { Provider, SandboxSpec } from "../contract/provider.js";
 import { PaddockError } from "../errors.js";
 import { checkVariables } from "../shell/command-limits.js";
+import { refuseFreshVerifier } from "./fresh-verifier.js";
 import { allowlistEntryKind } from "./network-policy.js";
 
 const POLICY_FIELD = { setup: "network_policy", run: "run_network_policy", verify: "verifier_network_policy" } as const;
@@ -45,6 +46,7 @@ export function checkCapabilities(
   const cannot = (field: string, action: string): never =>
     refuse(field, `cannot ${action}. Remove it, ${OTHER_PROVIDER}`);
 
+  refuseFreshVerifier(params.evaluation_environment_mode, provenance);
   const { setup } = params;
   if (setup.image && !capabilities.images) cannot("setup.image", "start from an image");
   if (setup.image_startup !== "none" && !capabilities.images) cannot("setup.image_startup", "start from an image");
@@ -55,9 +57,6 @@ export function checkCapabilities(
   }
   if (setup.os === "windows") refuse("setup.os", "cannot run Windows. Sessions need a POSIX shell");
   if (params.keep && !capabilities.keep) cannot("keep", "keep a sandbox");
-  if (params.evaluation_environment_mode === "fresh") {
-    refuse("evaluation_environment_mode", 'verifies in the agent\'s sandbox only. Use "reuse"');
-  }
 
   const checkNetwork = (phase: Phase): void => {
     const refusal = policyRefusal(provider, phases[phase].network, params.accept_network_gaps);
@@ -87,7 +86,7 @@ export function checkCapabilities(
   for (const field of capabilities.resources) {
     const changes = !isDeepStrictEqual(phases.run.resources[field], phases.verify.resources[field]);
     if (changes && !capabilities.resizableResources.includes(field)) {
-      const way = `Give run_resources and evaluation_resources the same ${field}`;
+      const way = `Give run_resources and evaluation_resources the same ${field}, or use a fresh verifier`;
       refuse(`evaluation_resources.${field}`, `cannot change it on a live sandbox. ${way}`);
     }
   }

@@ -6,7 +6,6 @@ import { describeParams, paramsShape, shorthandsOf } from "./describe-params.js"
 import { nearestName, parseStrict, unknownKeyMessage } from "./parse-strict.js";
 import { expandVariables } from "./secrets.js";
 import { fieldOf, flatten, isRecord, type Setting, valueAt } from "./settings.js";
-import { sharedRefusedOptions } from "./shared-params.js";
 
 export interface ParamsLayer {
   /** Shown in errors and as provenance, such as a file's path or `--env-params`. */
@@ -19,7 +18,7 @@ export interface ParamsLayer {
 }
 
 const MAX_DEPTH = 32;
-const GROUPS = ["setup", "resources", "run_resources", "evaluation_resources"];
+export const GROUPS = ["setup", "evaluation_setup", "resources", "run_resources", "evaluation_resources"];
 
 function mapStrings(value: unknown, convert: (text: string) => string, depth = 0): unknown {
   if (depth > MAX_DEPTH) throw new Error(`params nest deeper than ${MAX_DEPTH} levels`);
@@ -70,7 +69,7 @@ export function normaliseLayer(
 
   const shape = paramsShape(provider);
   const shorthands = new Map(Object.entries(shorthandsOf(provider)));
-  const refused = new Map(Object.entries({ ...sharedRefusedOptions, ...provider.refusedOptions }));
+  const refused = new Map(Object.entries(provider.refusedOptions ?? {}));
   const canonical: Record<string, unknown> = {};
   for (const [key, value] of Object.entries(params)) {
     if (Object.hasOwn(shape, key)) canonical[key] = value;

@@ -4,6 +4,7 @@ import type { Provider, ProviderParams, SandboxSpec } from "../contract/provider
 import { PaddockError } from "../errors.js";
 import { checkCapabilities } from "./check-capabilities.js";
 import { paramsShape } from "./describe-params.js";
+import { layersOfRole, type SandboxRole } from "./fresh-verifier.js";
 import { type LayeredSetting, mergeLayers, type OverriddenHint } from "./merge-layers.js";
 import { normaliseLayer, type ParamsLayer } from "./normalise-layer.js";
 import { parseStrict } from "./parse-strict.js";
@@ -28,6 +29,8 @@ export interface ResolvedSpec extends SandboxSpec {
 export interface ResolveOptions {
   /** Where `${VAR}` is looked up; `process.env` by default. */
   hostEnv?: Readonly<Record<string, string | undefined>>;
+  /** Resolves the params of one of the two sandboxes that a fresh verifier takes, as those of an ordinary session. */
+  role?: SandboxRole;
 }
 
 const RESOLVED = Symbol.for("paddock.resolved-spec");
@@ -63,7 +66,7 @@ function redactValue(value: unknown, redact: (text: string) => string): unknown 
 export function mergeParams(
   provider: Provider,
   layers: readonly ParamsLayer[],
-  { hostEnv = process.env }: ResolveOptions = {},
+  { hostEnv = process.env, role }: ResolveOptions = {},
 ): ResolvedSpec {
   const secrets = layers.flatMap((layer) => layer.secrets ?? []);
   const readVariable = (name: string): string | undefined => {
@@ -73,7 +76,7 @@ export function mergeParams(
   };
   try {
     const normalised = layers.map((layer) => ({ layer, settings: normaliseLayer(provider, layer, readVariable) }));
-    const { settings, overriddenHints } = mergeLayers(provider, normalised);
+    const { settings, overriddenHints } = mergeLayers(provider, role ? layersOfRole(role, normalised) : normalised);
     const kept = settings.filter((setting) => !droppedHintOf(provider, setting));
     const schema = z.strictObject(paramsShape(provider));
     const params = parseStrict(schema, unflatten(kept), `the params of ${provider.id}`) as ProviderParams;
@@ -88,10 +91,11 @@ export function mergeParams(
         ? REDACTED
         : redactValue(setting.value, redact);
     const layerNames = new Map(kept.map((setting) => [fieldOf(setting), setting.layer.name]));
+    const phases = phasesOf(params);
     const spec: ResolvedSpec = {
       providerId: provider.id,
       params,
-      phases: phasesOf(params),
+      phases: role === "agent" ? { ...phases, verify: phases.run } : phases,
       provenance: Object.fromEntries(resolved.map(fieldOf).map((field) => [field, layerNames.get(field) ?? "default"])),
       redactedParams: unflatten(resolved.map((setting) => ({ ...setting, value: printable(setting) }))),
       overriddenHints: overriddenHints.map((entry) => ({
@@ -125,7 +129,10 @@ export function resolveSpec(
   layers: readonly ParamsLayer[],
   options?: ResolveOptions,
 ): ResolvedSpec {
-  return checkSpec(provider, mergeParams(provider, layers, options));
+  const spec = mergeParams(provider, layers, options);
+  if (spec.params.evaluation_environment_mode !== "fresh") return checkSpec(provider, spec);
+  for (const role of ["agent", "verifier"] as const) resolveSpec(provider, layers, { ...options, role });
+  return spec;
 }
 
 /** Takes what the library's functions take as params: a spec that is resolved already, or one layer. */

@@ -4,7 +4,12 @@ export interface Setting {
   value: unknown;
 }
 
-const POLICY_FIELDS = ["network_policy", "run_network_policy", "verifier_network_policy"];
+const POLICY_FIELDS = [
+  "network_policy",
+  "run_network_policy",
+  "verifier_network_policy",
+  "evaluation_baseline_network_policy",
+];
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);

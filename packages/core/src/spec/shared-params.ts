@@ -38,6 +38,12 @@ const setupSchema = z.strictObject({
     .describe("What of the image runs at the start: nothing, its ENTRYPOINT, or its ENTRYPOINT and CMD."),
 });
 
+/** With no defaults, which would hide the values of `setup`. */
+const evaluationSetupSchema = setupSchema.extend({
+  build_timeout_seconds: setupSchema.shape.build_timeout_seconds.unwrap().optional(),
+  image_startup: setupSchema.shape.image_startup.unwrap().optional(),
+});
+
 export const sharedParamsShape = {
   setup: setupSchema.prefault({}),
   resources: resourcesSchema.default({}).describe("Limits for every phase."),
@@ -55,14 +61,18 @@ export const sharedParamsShape = {
   env_variables: variablesSchema.default({}).describe("Variables for every process."),
   run_env_variables: variablesSchema.default({}).describe("More variables for commands of the run phase."),
   evaluation_env_variables: variablesSchema.default({}).describe("More variables for commands of the verify phase."),
-  require_startup_env: z
-    .boolean()
-    .optional()
-    .describe("Demands that env_variables reach the sandbox's first process, which they always do."),
+  require_startup_env: z.boolean().optional().describe("Demands that env_variables reach the sandbox's first process."),
   evaluation_environment_mode: z
     .enum(["reuse", "fresh"])
     .optional()
-    .describe("Where the verifier runs. A fresh sandbox is refused."),
+    .describe("Whether a run verifies in the agent's sandbox or a fresh one. A single session refuses fresh."),
+  evaluation_setup: evaluationSetupSchema.optional().describe("Overrides setup for a fresh verifier."),
+  evaluation_baseline_network_policy: networkPolicySchema
+    .optional()
+    .describe("Replaces network_policy for a fresh verifier."),
+  evaluation_environment_env_variables: variablesSchema
+    .optional()
+    .describe("More variables for every process of a fresh verifier."),
   lifetime_seconds: z.number().positive().default(86_400).describe("The sandbox is destroyed this long after opening."),
   keep: z.boolean().default(false).describe("Leave the sandbox for debugging at close, until its lifetime ends."),
 };
@@ -78,12 +88,4 @@ export type SharedParamsInput = z.input<SharedSchema> & {
 export const sharedShorthands = {
   baseline_network_policy: { field: "network_policy", schema: networkPolicySchema },
   evaluation_network_policy: { field: "verifier_network_policy", schema: networkPolicySchema },
-};
-
-const NEEDS_FRESH_VERIFIER = "it describes a fresh verifier sandbox, and the verifier runs in the agent's";
-
-export const sharedRefusedOptions: Record<string, string> = {
-  evaluation_setup: `${NEEDS_FRESH_VERIFIER}. Use setup`,
-  evaluation_baseline_network_policy: `${NEEDS_FRESH_VERIFIER}. Use verifier_network_policy`,
-  evaluation_environment_env_variables: `${NEEDS_FRESH_VERIFIER}. Use evaluation_env_variables`,
 };
