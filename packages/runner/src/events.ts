@@ -1,5 +1,5 @@
 import type { ProgressEvent } from "@paddock/core";
-import type { AttemptResult, Stage } from "./output/records.js";
+import type { AttemptError, AttemptResult, RunSummary, Stage } from "./output/records.js";
 
 interface AttemptId {
   task: string;
@@ -8,10 +8,20 @@ interface AttemptId {
 
 /** Messages and names come from tasks and sandboxes: escape them for a terminal. More types may be added. */
 export type RunEvent =
-  | { type: "run-started"; outputDir: string; attempts: number }
+  /** `attempts` includes the results that the folder held already. `resumed` sums those up, and they get no events. */
+  | {
+      type: "run-started";
+      outputDir: string;
+      attempts: number;
+      tasks: number;
+      attemptsPerTask: number;
+      resumed: RunSummary;
+    }
   /** About the whole run. Those about one attempt are `progress` events of the kind `warning`. */
   | { type: "warning"; message: string }
   | ({ type: "stage-started"; stage: Stage } & AttemptId)
   | ({ type: "progress" } & AttemptId & ProgressEvent)
+  /** A try has failed and its sandbox is closed. The attempt starts again from `open`. */
+  | ({ type: "attempt-retried"; error: AttemptError } & AttemptId)
   /** The result is on disk, and the sandbox is closed. */
   | { type: "attempt-finished"; result: AttemptResult };

@@ -1,3 +1,4 @@
+export { type BenchmarkCheck, checkBenchmark, type TaskCheck } from "./check-benchmark.js";
 export type { RunEvent } from "./events.js";
 export type { AgentSession, Harness, HarnessContext } from "./harness/harness.js";
 export { readResults, readRunRecord } from "./output/read-results.js";
@@ -6,10 +7,13 @@ export type {
   AttemptError,
   AttemptResult,
   Difference,
+  EarlierTry,
+  PassAtK,
   RunIdentity,
   RunRecord,
   RunSummary,
   Stage,
 } from "./output/records.js";
+export { writeReport } from "./report/write-report.js";
 export { runBenchmark } from "./run-benchmark.js";
 export type { RunOptions } from "./run-options.js";

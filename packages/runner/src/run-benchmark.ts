@@ -4,75 +4,119 @@ import { createPool, messageOf } from "@paddock/core";
 import { onAbort } from "@paddock/core/provider";
 import pMap from "p-map";
 import { runAttempt } from "./attempt/run-attempt.js";
+import { TaskJob } from "./attempt/task-job.js";
 import type { RunEvent } from "./events.js";
-import { FORMAT_VERSION, type RunSummary } from "./output/records.js";
-import { defaultOutputDir, RunFolder } from "./output/run-folder.js";
-import { Tally } from "./output/tally.js";
-import type { RunContext } from "./run-context.js";
+import { toOutputError } from "./output/disk-full.js";
+import { defaultOutputDir } from "./output/layout.js";
+import type { RunSummary } from "./output/records.js";
+import { RunFolder } from "./output/run-folder.js";
+import { writeReport } from "./report/write-report.js";
+import type { RunContext, RunSettings } from "./run-context.js";
 import { identityOf, type RunOptions, settingsOf } from "./run-options.js";
-import { findTasks, type TaskLocation } from "./task/find-tasks.js";
+import type { TaskLocation } from "./task/find-tasks.js";
+import { selectTasks } from "./task/select-tasks.js";
 
 const DEFAULT_TASK_CONCURRENCY = 4;
-const MAX_NAMED_FOLDERS = 10;
 
-function skippedWarning(folders: readonly string[]): RunEvent {
-  const names = folders.slice(0, MAX_NAMED_FOLDERS).join(", ") + (folders.length > MAX_NAMED_FOLDERS ? ", …" : "");
-  return { type: "warning", message: `Skipped ${folders.length} folder(s) with no task.toml: ${names}` };
-}
+type RunControl = Pick<RunContext, "signal" | "emit" | "stop"> & Disposable & { throwIfStopped(): void };
 
-/**
- * Runs and scores every task, each in a sandbox of its own. A task's failure is its result. It rejects for options that
- * no task could run with, before anything is created, and when a result cannot be saved, after closing every sandbox.
- */
-export async function runBenchmark(options: RunOptions): Promise<RunSummary> {
-  const settings = await settingsOf(options);
-  const { tasks, skipped } = await findTasks(options.benchmark);
-  const pool = createPool({ limit: options.providerLimit, opensPerSecond: options.envOpenQps || undefined });
-  const folder = await RunFolder.create(options.outputDir ?? defaultOutputDir(), {
-    formatVersion: FORMAT_VERSION,
-    createdAt: new Date().toISOString(),
-    benchmark: resolve(options.benchmark),
-    taskCount: tasks.length,
-    attemptsPerTask: 1,
-    identity: identityOf(settings, options.harnessParams),
-  });
-
+function controlOf({ signal: given, onEvent }: RunOptions): RunControl {
   const controller = new AbortController();
-  const { signal } = controller;
-  setMaxListeners(0, signal);
-  const stopListening = onAbort(options.signal, (reason) => controller.abort(reason));
+  setMaxListeners(0, controller.signal);
   let fault: { error: unknown } | undefined;
-  const stopFor = (error: unknown): void => {
+  const stop = (error: unknown): void => {
     fault ??= { error };
     controller.abort(error);
   };
-  const emit = (event: RunEvent): void => {
+  return {
+    signal: controller.signal,
+    stop,
+    emit(event: RunEvent) {
+      try {
+        onEvent?.(event);
+      } catch (error) {
+        stop(error);
+      }
+    },
+    throwIfStopped() {
+      if (fault) throw fault.error;
+    },
+    [Symbol.dispose]: onAbort(given, (reason) => controller.abort(reason)),
+  };
+}
+
+/** Task by task, and on demand, so that only the tasks in flight are in memory or have a snapshot. */
+function* attemptsLeft(
+  tasks: readonly TaskLocation[],
+  folder: RunFolder,
+  run: RunContext,
+): Generator<[TaskJob, number]> {
+  const numbers = Array.from({ length: run.attemptsPerTask }, (_, index) => index + 1);
+  for (const task of tasks) {
+    if (run.signal.aborted) return;
+    const left = numbers.filter((attempt) => !folder.hasResult(task.name, attempt));
+    const job = new TaskJob(task, left, run);
+    for (const attempt of left) yield [job, attempt];
+  }
+}
+
+async function runInto(outputDir: string, settings: RunSettings, options: RunOptions): Promise<RunSummary> {
+  const { tasks, warnings } = await selectTasks(options);
+  const pool = createPool({ limit: options.providerLimit, opensPerSecond: options.envOpenQps || undefined });
+  using control = controlOf(options);
+  const { signal, emit, stop } = control;
+  const warn = (message: string): void => emit({ type: "warning", message });
+  const identity = identityOf(settings, options.harnessParams);
+  await using folder = await RunFolder.open(
+    outputDir,
+    { settings, identity, tasks, benchmark: options.benchmark },
+    stop,
+  );
+  const { tally, standing } = folder.earlier;
+  const summarise = (): RunSummary =>
+    tally.summarise({ outputDir, interrupted: signal.aborted, resumed: standing.size });
+
+  const run: RunContext = { ...settings, pool, outputDir, signal, emit, stop };
+  const runAndSave = async ([job, attempt]: [TaskJob, number]): Promise<void> => {
     try {
-      options.onEvent?.(event);
+      if (signal.aborted) return;
+      const result = await runAttempt(job, attempt, run);
+      await folder.append(result);
+      tally.add(result);
+      emit({ type: "attempt-finished", result });
     } catch (error) {
-      stopFor(error);
+      stop(error);
+    } finally {
+      await job.endAttempt();
     }
   };
-  const run: RunContext = { ...settings, pool, outputDir: folder.dir, signal, emit };
-  const tally = new Tally();
-  const runAndSave = async (task: TaskLocation): Promise<void> => {
-    if (signal.aborted) return;
-    const result = await runAttempt(task, 1, run);
-    await folder.append(result);
-    tally.add(result);
-    emit({ type: "attempt-finished", result });
-  };
 
-  emit({ type: "run-started", outputDir: folder.dir, attempts: tasks.length });
-  if (skipped.length > 0) emit(skippedWarning(skipped));
+  const resumed = summarise();
+  const { attempts, attemptsPerTask } = resumed;
+  emit({ type: "run-started", outputDir, attempts, tasks: tasks.length, attemptsPerTask, resumed });
+  [...warnings, ...folder.earlier.warnings].forEach(warn);
   const concurrency = options.taskConcurrency ?? DEFAULT_TASK_CONCURRENCY;
-  await pMap(tasks, (task) => runAndSave(task).catch(stopFor), { concurrency });
-  stopListening();
-  await pool.close().catch((error: unknown) => emit({ type: "warning", message: messageOf(error) }));
-  await folder.close();
-  if (fault) throw fault.error;
+  await pMap(attemptsLeft(tasks, folder, run), runAndSave, { concurrency });
+  await pool.close().catch((error: unknown) => warn(messageOf(error)));
+  control.throwIfStopped();
 
-  const summary = tally.summarise({ outputDir: folder.dir, interrupted: signal.aborted, attempts: tasks.length });
+  const summary = summarise();
   await folder.writeSummary(summary);
+  await writeReport(outputDir).catch((error: unknown) =>
+    warn(`The results are intact, but have no report; "paddock report" writes it: ${messageOf(error)}`),
+  );
   return summary;
+}
+
+/**
+ * Runs and scores every task, each attempt in a sandbox of its own, and goes on from the results that `outputDir` holds.
+ * A task's failure is its result. It rejects for options that no task could run with or that contradict those results,
+ * before anything is created, and when a result cannot be saved, after closing every sandbox.
+ */
+export async function runBenchmark(options: RunOptions): Promise<RunSummary> {
+  const settings = await settingsOf(options);
+  const outputDir = resolve(options.outputDir ?? defaultOutputDir());
+  return runInto(outputDir, settings, options).catch((error: unknown) => {
+    throw toOutputError(error, outputDir);
+  });
 }

@@ -13,6 +13,9 @@ export interface RunSettings {
   model: string | undefined;
   passedVariables: PassedVariables;
   killAgentProcesses: boolean;
+  attemptsPerTask: number;
+  retries: number;
+  retryAfterStart: boolean;
   secrets: readonly string[];
 }
 
@@ -22,4 +25,6 @@ export interface RunContext extends RunSettings {
   outputDir: string;
   signal: AbortSignal;
   emit(event: RunEvent): void;
+  /** Cancels the run, which then rejects with this error. */
+  stop(error: unknown): void;
 }

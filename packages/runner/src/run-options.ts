@@ -16,9 +16,24 @@ import type { RunSettings } from "./run-context.js";
 import { redactStrings, secretsIn } from "./secrets.js";
 import { readPassedVariables } from "./task/task-variables.js";
 
+const DEFAULT_RETRIES = 2;
+const MAX_RETRIES = 100;
+const MAX_ATTEMPTS = 100_000;
+
 export interface RunOptions {
   /** A task's folder, or a folder of them. */
   benchmark: string;
+  /** Globs for the names of the tasks to run; all by default. */
+  tasks?: readonly string[];
+  excludeTasks?: readonly string[];
+  /** Takes the first so many, by name, of those that the globs leave. */
+  maxTasks?: number;
+  /** Attempts at each task; 1 by default. */
+  attempts?: number;
+  /** New tries of an attempt after an infrastructure fault before its agent starts; 2 by default. */
+  retries?: number;
+  /** Also retries, and on resuming reruns, faults after that. An agent can then earn a try by wrecking its sandbox. */
+  retryAfterStart?: boolean;
   /** `oracle`, `nop`, `command`, the specifier of a module, or what such a module exports. */
   harness: string | Harness;
   harnessParams?: Record<string, unknown>;
@@ -31,13 +46,13 @@ export interface RunOptions {
   passEnv?: readonly string[];
   /** Kills what the agent left running before the verifier starts. */
   killAgentProcesses?: boolean;
-  /** Tasks in flight; 4 by default. */
+  /** Attempts in flight; 4 by default. */
   taskConcurrency?: number;
   /** Live sandboxes of this provider in the whole process. */
   providerLimit?: number;
   /** Sandboxes opened a second. Unpaced by default, and at 0. */
   envOpenQps?: number;
-  /** A new or empty folder. By default, a new one in `paddock-runs`. */
+  /** A new or empty folder, or one whose run is to be resumed. By default, a new one in `paddock-runs`. */
   outputDir?: string;
   /** Where provider ids and harness modules are resolved from; the current folder by default. */
   projectDir?: string;
@@ -50,6 +65,12 @@ export interface RunOptions {
 const checkedElsewhere = z.unknown().optional();
 const optionsSchema = z.strictObject({
   benchmark: z.string().min(1),
+  tasks: z.array(z.string().min(1)).min(1).optional(),
+  excludeTasks: z.array(z.string().min(1)).optional(),
+  maxTasks: z.int().positive().optional(),
+  attempts: z.int().positive().max(MAX_ATTEMPTS).optional(),
+  retries: z.int().nonnegative().max(MAX_RETRIES).optional(),
+  retryAfterStart: z.boolean().optional(),
   harness: checkedElsewhere,
   harnessParams: checkedElsewhere,
   model: z.string().optional(),
@@ -94,6 +115,9 @@ export async function settingsOf(options: RunOptions): Promise<RunSettings> {
     model: options.model,
     passedVariables,
     killAgentProcesses: options.killAgentProcesses ?? false,
+    attemptsPerTask: options.attempts ?? 1,
+    retries: options.retries ?? DEFAULT_RETRIES,
+    retryAfterStart: options.retryAfterStart ?? false,
     secrets: [...userSpec.secrets, ...harness.secrets, ...secretsIn(harnessParams), ...passedVariables.values()],
   };
 }
@@ -112,7 +136,7 @@ export function identityOf(settings: RunSettings, harnessParams: unknown = {}): 
   const { provider, userSpec, harness, secrets } = settings;
   const params = setByUser(userSpec.redactedParams, "", userSpec.provenance);
   return {
-    harness: { name: harness.name, params: redactStrings(harnessParams, secrets) },
+    harness: { name: harness.name, params: redactStrings(harnessParams, secrets), digest: harness.digest },
     model: settings.model ?? null,
     environment: { id: provider.id, params: redactStrings(params, secrets) },
     passEnv: [...settings.passedVariables.keys()].sort(),

@@ -62,4 +62,16 @@ export async function run(benchmark, options = {}) {
   return { summary, results, result, events, outputDir, pathOf, read: (name) => readFileSync(pathOf(name), "utf8") };
 }
 
+/** A provider that calls `before` with the spec and the number of each open, and fails it if that throws. */
+export function watched(provider, before) {
+  let opens = 0;
+  const create = async (spec, context) => {
+    await before(spec, ++opens, context);
+    return provider.create(spec, context);
+  };
+  return { ...provider, create };
+}
+
+export const tasksNamed = (...names) => makeBenchmark(Object.fromEntries(names.map((name) => [name, {}])));
+
 export const runTask = (files, options) => run(makeTask(files), options);

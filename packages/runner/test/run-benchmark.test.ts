@@ -2,9 +2,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } 
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readResults, readRunRecord } from "../src/index.js";
-import { BUNDLED, makeBenchmark, makeTask, newFolder, run, runTask } from "./fixtures.js";
-
-const tasksNamed = (...names) => makeBenchmark(Object.fromEntries(names.map((name) => [name, {}])));
+import { BUNDLED, makeBenchmark, newFolder, run, runTask, tasksNamed } from "./fixtures.js";
 
 describe.concurrent("runBenchmark", () => {
   test.each([
@@ -31,7 +29,13 @@ describe.concurrent("runBenchmark", () => {
     expect(summary).toEqual({
       outputDir,
       interrupted: false,
+      tasks: 4,
+      attemptsPerTask: 1,
       attempts: 4,
+      resumed: 0,
+      retried: 0,
+      retriedAfterStart: 0,
+      passAtK: [],
       scored: 2,
       unscored: 2,
       errors: 2,
@@ -113,9 +117,8 @@ describe.concurrent("runBenchmark", () => {
     expect(readdirSync(outputDir)).toEqual([]);
   });
 
-  test("an earlier run is never written over, and only its whole lines of a known format are read", async () => {
+  test("only whole lines of a known format are read", async () => {
     const { outputDir, result } = await runTask({});
-    await expect(run(makeTask(), { outputDir })).rejects.toThrow(/holds another run/);
     appendFileSync(join(outputDir, "results.jsonl"), '{"task": "cut sh');
     const results = [];
     for await (const line of readResults(outputDir)) results.push(line);

@@ -100,8 +100,7 @@ test.each([
   ['environment.tpu = { type = "v4", topology = "2x2" }', "environment.tpu"],
   ['environment.mcp_servers = [{ name = "m", url = "http://m" }]', "environment.mcp_servers"],
   ['environment.skills_dir = "/skills"', "environment.skills_dir"],
-  ['verifier.environment_mode = "separate"', "verifier.environment_mode"],
-  ["[verifier.environment]", "verifier.environment"],
+  ['verifier.environment.os = "windows"', "verifier.environment.os"],
   ['verifier.collect = [{ command = "dump", service = "db" }]', "verifier.collect.service"],
   ['artifacts = [{ source = "/dump", service = "db" }]', "artifacts.service"],
 ])("%s is refused by name", (toml, field) => {

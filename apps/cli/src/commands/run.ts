@@ -1,11 +1,12 @@
-import { type RunOptions, type RunSummary, runBenchmark } from "@paddock/runner";
-import type { Command } from "commander";
+import { checkBenchmark, type RunOptions, type RunSummary, runBenchmark } from "@paddock/runner";
+import { type Command, InvalidArgumentError } from "commander";
 import { EXIT_CODES, isWrongCall } from "../exit-codes.js";
-import { entryFor } from "../input/config-file.js";
+import { entryFor, runtimeSettingOf } from "../input/config-file.js";
 import {
   addEnvironmentOptions,
   type EnvironmentOptions,
   KEEP_OPTION,
+  refuseUnenforceable,
   type SelectedEnvironment,
   selectEnvironment,
 } from "../input/environment-options.js";
@@ -14,10 +15,17 @@ import { readParamsFlag } from "../input/read-document.js";
 import { withInterruption } from "../interruption.js";
 import { printJson } from "../output/print.js";
 import { createProgressPrinter } from "../output/run-progress.js";
-import { printSummary } from "../output/run-summary.js";
+import { printCheck, printSummary } from "../output/run-summary.js";
 
 interface RunFlags extends EnvironmentOptions {
   harnessParams?: string;
+  task?: string[];
+  excludeTask?: string[];
+  maxTasks?: number;
+  dryRun?: boolean;
+  attempts?: number;
+  retries?: number;
+  retryAfterStart?: boolean;
   taskConcurrency?: number;
   providerLimit?: PerProvider;
   envOpenQps?: PerProvider;
@@ -29,10 +37,13 @@ interface RunFlags extends EnvironmentOptions {
 
 const HELP = `
 The exit code is 0 when every task was scored, whatever its reward.
+The same command with the same --output goes on where it stopped.
 
 Examples:
   paddock run examples/benchmark oracle
   paddock run ./tasks oracle --env docker --task-concurrency 8 --output runs/oracle
+  paddock run ./tasks oracle --env docker --task 'git-*' --max-tasks 20 --dry-run
+  paddock run ./tasks ./agent.mjs my-model --env docker --attempts 5 --output runs/night
   paddock run ./tasks command my-model --env docker --env-params '{"run_network_policy": "no-network"}' \\
     --harness-params '{"setup": "pip install my-agent", "command": "my-agent < $PADDOCK_INSTRUCTION_FILE"}'
   paddock run ./tasks ./agent.mjs my-model --config paddock.yaml`;
@@ -47,7 +58,7 @@ function pacingOf(
     values.findLast((value) => value != null) ?? undefined;
   const forProvider = (flag: string, given: PerProvider | undefined, key: "provider_limits" | "env_open_qps") =>
     last([
-      ...configs.map(({ path, runtime }) => entryFor(runtime?.[key], `${path}: runtime.${key}`, ids)),
+      ...configs.map((config) => runtimeSettingOf(config, key, ids)),
       given?.any,
       entryFor(given?.byId, flag, ids),
     ]);
@@ -58,33 +69,49 @@ function pacingOf(
   };
 }
 
+function parseRetries(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It takes a whole number from 0.");
+}
+
 /** When the params suit none of the tasks, the call itself was wrong. */
-function exitCodeOf({ unscored, scored, errorCodes }: RunSummary): number {
-  if (unscored === 0) return 0;
-  return scored === 0 && Object.keys(errorCodes).every(isWrongCall) ? EXIT_CODES.wrongCall : EXIT_CODES.failure;
+function exitCodeOf(good: number, bad: number, errorCodes: RunSummary["errorCodes"]): number {
+  if (bad === 0) return 0;
+  return good === 0 && Object.keys(errorCodes).every(isWrongCall) ? EXIT_CODES.wrongCall : EXIT_CODES.failure;
 }
 
 async function run(benchmark: string, harness: string, model: string | undefined, flags: RunFlags): Promise<void> {
   const environment = await selectEnvironment(flags);
+  refuseUnenforceable(environment);
   const { params } = await readParamsFlag("--harness-params", flags.harnessParams ?? "{}");
+  const options: RunOptions = {
+    benchmark,
+    tasks: flags.task,
+    excludeTasks: flags.excludeTask,
+    maxTasks: flags.maxTasks,
+    attempts: flags.attempts,
+    retries: flags.retries,
+    retryAfterStart: flags.retryAfterStart,
+    harness,
+    harnessParams: params as RunOptions["harnessParams"],
+    model,
+    env: environment.provider,
+    envParams: environment.layers,
+    passEnv: flags.passEnv?.flatMap((names) => names.split(",")),
+    killAgentProcesses: flags.killAgentProcesses,
+    ...pacingOf(flags, environment),
+    outputDir: flags.output,
+  };
   await withInterruption(async (signal) => {
-    const summary = await runBenchmark({
-      benchmark,
-      harness,
-      harnessParams: params as RunOptions["harnessParams"],
-      model,
-      env: environment.provider,
-      envParams: environment.layers,
-      passEnv: flags.passEnv?.flatMap((names) => names.split(",")),
-      killAgentProcesses: flags.killAgentProcesses,
-      ...pacingOf(flags, environment),
-      outputDir: flags.output,
-      signal,
-      onEvent: createProgressPrinter(),
-    });
-    if (flags.json) printJson(summary);
-    else printSummary(summary);
-    process.exitCode = exitCodeOf(summary);
+    if (flags.dryRun) {
+      const check = await checkBenchmark({ ...options, signal });
+      (flags.json ? printJson : printCheck)(check);
+      process.exitCode = exitCodeOf(check.accepted, check.refused, check.errorCodes);
+      return;
+    }
+    const summary = await runBenchmark({ ...options, signal, onEvent: createProgressPrinter() });
+    (flags.json ? printJson : printSummary)(summary);
+    process.exitCode = exitCodeOf(summary.scored, summary.unscored, summary.errorCodes);
   });
 }
 
@@ -95,14 +122,28 @@ export function register(program: Command): void {
     .argument("<harness>", "oracle, nop, command, or a module that exports { setup?, run }")
     .argument("[model]", "given to the harness, and recorded")
     .option("--harness-params <json|@file>", "the harness's params")
-    .option("--task-concurrency <n>", "tasks in flight (default: 4)", parseCount)
+    .option("--task <glob>", "run only the tasks with such a name; repeatable", collect)
+    .option("--exclude-task <glob>", "leave out the tasks with such a name; repeatable", collect)
+    .option("--max-tasks <n>", "run only the first n of those, by name", parseCount)
+    .option("--dry-run", "check every task against the provider, and start nothing")
+    .option("--attempts <n>", "attempts at each task, with pass@k (default: 1)", parseCount)
+    .option(
+      "--retries <n>",
+      "new tries after an infrastructure fault before the agent starts (default: 2)",
+      parseRetries,
+    )
+    .option(
+      "--retry-after-start",
+      "also after it has started, though an agent can then earn a try by wrecking its sandbox",
+    )
+    .option("--task-concurrency <n>", "attempts in flight (default: 4)", parseCount)
     .option("--provider-limit <n|id=n>", "live sandboxes; repeatable", perProvider(parseCount))
     .option(
       "--env-open-qps <n|id=n>",
       "sandboxes opened a second, 0 for no pacing; repeatable",
       perProvider(parseAmount),
     )
-    .option("--output <dir>", "a new or empty folder (default: a new one in paddock-runs)")
+    .option("--output <dir>", "a new folder, or a run to resume (default: a new one in paddock-runs)")
     .option("--pass-env <name>", "let tasks read this host variable as ${name}; repeatable", collect)
     .option("--kill-agent-processes", "kill what the agent left running before the verifier starts")
     .option(...KEEP_OPTION)

@@ -1,28 +1,77 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { RunSummary } from "@paddock/runner";
+import type { BenchmarkCheck, PassAtK, RunSummary } from "@paddock/runner";
 import { escapeLine } from "./escape.js";
-import { printText } from "./print.js";
+import { printNote, printText } from "./print.js";
 import { formatReward } from "./run-progress.js";
 
 const MAX_NAMED_REWARDS = 20;
 
-export function printSummary(summary: RunSummary): void {
-  const { attempts, scored, unscored, errorCodes, cancelled, notStarted } = summary;
-  const causes = Object.entries({ ...errorCodes, cancelled, "not started": notStarted })
-    .filter(([, count]) => count > 0)
-    .map(([cause, count]) => `${count} ${cause}`);
-  const means = Object.entries(summary.rewards).map(([name, { mean, count }]): [string, string] => [
-    `Mean ${escapeLine(name)}`,
-    `${formatReward(mean)}${count === attempts ? "" : ` (over ${count} of ${attempts})`}`,
-  ]);
-  const rows: [string, string][] = [
-    ["Scored", `${scored} of ${attempts}`],
-    ...means.slice(0, MAX_NAMED_REWARDS),
-    ["Unscored", `${unscored}${causes.length > 0 ? ` (${causes.join(", ")})` : ""}`],
-    ["Agent errors", String(summary.agentErrors)],
-    ["Agent time-outs", String(summary.agentTimeouts)],
-    ["Results", join(summary.outputDir, "results.jsonl")],
-  ];
+/** One with no value is not printed. */
+type Row = [label: string, value: string | false];
+
+function printRows(all: readonly Row[]): void {
+  const rows = all.filter(([, value]) => value !== false);
   const width = Math.max(...rows.map(([label]) => label.length));
   printText(rows.map(([label, value]) => `${label.padEnd(width)}  ${value}`).join("\n"));
+}
+
+function withCauses(total: number, counts: Record<string, number>): string {
+  const causes = Object.entries(counts).flatMap(([cause, count]) => (count > 0 ? `${count} ${cause}` : []));
+  return `${total}${causes.length > 0 ? ` (${causes.join(", ")})` : ""}`;
+}
+
+function passRow({ k, value, tasks, lowerBound }: PassAtK, summary: RunSummary): Row {
+  const estimate = value === null ? "unknown" : formatReward(value);
+  const bound = `over ${tasks} of ${summary.tasks} tasks; ${formatReward(lowerBound)} if unscored attempts fail`;
+  return [`pass@${k}`, summary.unscored === 0 ? estimate : `${estimate} (${bound})`];
+}
+
+export function printSummary(summary: RunSummary): void {
+  const { attempts, scored, unscored, errorCodes, cancelled, notStarted, resumed, retried, outputDir } = summary;
+  const means = Object.entries(summary.rewards).map(
+    ([name, { mean, count }]): Row => [
+      `Mean ${escapeLine(name)}`,
+      `${formatReward(mean)}${count === attempts ? "" : ` (over ${count} of ${attempts})`}`,
+    ],
+  );
+  const report = join(outputDir, "report.html");
+  printRows([
+    ["Scored", `${scored} of ${attempts}`],
+    ...means.slice(0, MAX_NAMED_REWARDS),
+    ...summary.passAtK.map((entry) => passRow(entry, summary)),
+    ["Unscored", withCauses(unscored, { ...errorCodes, cancelled, "not started": notStarted })],
+    ["Agent errors", String(summary.agentErrors)],
+    ["Agent time-outs", String(summary.agentTimeouts)],
+    ["Retried", retried > 0 && withCauses(retried, { "after the agent started": summary.retriedAfterStart })],
+    ["Resumed", resumed > 0 && `${resumed} from before`],
+    ["Results", join(outputDir, "results.jsonl")],
+    ["Report", existsSync(report) && report],
+  ]);
+  if (summary.interrupted) printNote(`To go on, repeat the command with --output ${outputDir}`);
+}
+
+/** Lists each refusal, and once each what the accepted tasks have in common. */
+export function printCheck({ tasks, accepted, refused, errorCodes, resumed, warnings }: BenchmarkCheck): void {
+  const namesByNote = new Map<string, string[]>();
+  for (const { task, error, differences, warnings: own } of tasks) {
+    if (error) printText(escapeLine(`${task}: ${error.code}: ${error.message}`));
+    for (const note of [
+      ...own,
+      ...differences.map(({ field, reason }) => `${field} differs from the task's: ${reason}`),
+    ]) {
+      const names = namesByNote.get(note) ?? [];
+      namesByNote.set(note, names);
+      names.push(task);
+    }
+  }
+  for (const warning of warnings) printNote(`warning: ${warning}`);
+  for (const [note, [first, ...others]] of namesByNote) {
+    printNote(escapeLine(`warning: ${first}${others.length > 0 ? ` and ${others.length} more` : ""}: ${note}`));
+  }
+  printRows([
+    ["Accepted", `${accepted} of ${tasks.length}`],
+    ["Refused", withCauses(refused, errorCodes)],
+    ["Resumed", resumed > 0 && `${resumed} result(s) would be kept`],
+  ]);
 }

@@ -1,10 +1,11 @@
 import type { EnvironmentSession } from "@paddock/core";
 import type { AgentStatus } from "../output/records.js";
 import type { RunSettings } from "../run-context.js";
+import type { Task } from "../task/load-task.js";
 import { TaskError } from "../task-error.js";
 import { withTimeLimit } from "../time-limit.js";
 import type { AttemptRecorder } from "./attempt-recorder.js";
-import { downloadArtifacts, runCollectHooks } from "./collect.js";
+import { runCollectHooks } from "./collect.js";
 import { waitUntilHealthy } from "./healthcheck.js";
 import type { AttemptPlan } from "./plan-attempt.js";
 import { runStep } from "./step.js";
@@ -14,8 +15,9 @@ const MAX_LISTED_PROCESSES = 100;
 
 export async function prepareSandbox(
   session: EnvironmentSession,
-  { task }: AttemptPlan,
+  task: Task,
   recorder: AttemptRecorder,
+  table = "environment",
 ): Promise<TaskSandbox> {
   const sandbox = await runStep("Preparing the sandbox", recorder.signal, (signal) =>
     TaskSandbox.prepare(session, task, signal),
@@ -24,7 +26,7 @@ export async function prepareSandbox(
   if (workdir && !session.capabilities.isolated) {
     const reason = "the provider has no file system of its own";
     recorder.result.differences.push({
-      field: "environment.workdir",
+      field: `${table}.workdir`,
       task: workdir,
       used: sandbox.dirs.workspace,
       reason,
@@ -73,7 +75,7 @@ export async function runAgent(
   }
 }
 
-/** All that happens between the agent's end and the verifier, while the run policy is still in force. */
+/** All that happens between the agent's end and the saving of artifacts, while the run policy is still in force. */
 export async function handOver(
   sandbox: TaskSandbox,
   recorder: AttemptRecorder,
@@ -90,5 +92,4 @@ export async function handOver(
   if (killAgentProcesses) {
     await runStep("Killing the agent's processes", signal, () => session.killProcesses({ phase: "run" }));
   }
-  await downloadArtifacts(sandbox, recorder);
 }

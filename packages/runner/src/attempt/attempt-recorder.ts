@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { createRedactor, isPaddockError, messageOf, type Phase, type ProgressEvent } from "@paddock/core";
+import { isDiskFull } from "../output/disk-full.js";
+import { logDirOf } from "../output/layout.js";
 import { LogFile } from "../output/log-file.js";
 import type { AttemptError, AttemptResult, Stage } from "../output/records.js";
-import { logDirOf } from "../output/run-folder.js";
 import type { RunContext } from "../run-context.js";
 import { redactStrings } from "../secrets.js";
 import { TaskError } from "../task-error.js";
@@ -10,7 +11,7 @@ import { TaskError } from "../task-error.js";
 const MAX_WARNINGS = 50;
 const MAX_MESSAGE_LENGTH = 4000;
 
-function codeOf(error: unknown): AttemptError["code"] {
+export function codeOf(error: unknown): AttemptError["code"] {
   if (error instanceof TaskError || isPaddockError(error)) return error.code;
   return error instanceof Error && "syscall" in error ? "io_error" : "internal";
 }
@@ -21,6 +22,8 @@ export class AttemptRecorder {
   /** The attempt's folder on the host. */
   readonly dir: string;
   readonly signal: AbortSignal;
+  /** What ended the attempt, if anything did. */
+  fault: unknown;
   #secrets: readonly string[];
   #phase: Phase = "setup";
   readonly #startMs = performance.now();
@@ -50,6 +53,9 @@ export class AttemptRecorder {
       usage: null,
       agentProcesses: null,
       kept: null,
+      setup: null,
+      freshVerifier: null,
+      earlierTries: [],
       logDir: logDirOf(task, attempt),
     };
     this.dir = join(run.outputDir, this.result.logDir);
@@ -72,6 +78,11 @@ export class AttemptRecorder {
   };
 
   readonly warn = (message: string): void => this.report({ kind: "warning", message });
+
+  /** A full disk would fail every later attempt too, so it ends the run. */
+  readonly stopIfDiskFull = (error: unknown): void => {
+    if (isDiskFull(error)) this.run.stop(error);
+  };
 
   async stage<T>(stage: Stage, work: () => Promise<T>): Promise<T> {
     const { task, attempt, timings } = this.result;
@@ -102,17 +113,19 @@ export class AttemptRecorder {
 
   /** Whatever fails after an interruption failed because of it, and the attempt stays `cancelled`. */
   fail(error: unknown): void {
+    this.stopIfDiskFull(error);
     if (this.signal.aborted) return;
+    this.fault = error;
     this.result.status = "error";
     this.result.error = { code: codeOf(error), phase: this.#phase, message: this.#printable(messageOf(error)) };
   }
 
   finish(): AttemptResult {
-    const { agent, params, differences, agentProcesses, blockedTraffic } = this.result;
+    const { agent, params, differences, agentProcesses, blockedTraffic, setup } = this.result;
     if (agent?.message) agent.message = this.#printable(agent.message);
     return {
       ...this.result,
-      ...redactStrings({ params, differences, agentProcesses, blockedTraffic }, this.#secrets),
+      ...redactStrings({ params, differences, agentProcesses, blockedTraffic, setup }, this.#secrets),
       durationMs: Math.round(performance.now() - this.#startMs),
     };
   }

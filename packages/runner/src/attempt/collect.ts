@@ -1,29 +1,38 @@
 import { lstatSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
-import { dirname, join, posix } from "node:path";
-import { messageOf } from "@paddock/core";
+import { join, posix } from "node:path";
+import { isPaddockError, messageOf } from "@paddock/core";
 import type { LogFile } from "../output/log-file.js";
 import type { Artifact } from "../task/task-schema.js";
 import { describeExit } from "./describe-exit.js";
 import { runStep } from "./step.js";
 import type { TaskSandbox } from "./task-sandbox.js";
 
+/** As in Harbor, a fresh verifier gets this folder whether or not the task names it. */
+const ARTIFACTS_DIR = "/logs/artifacts";
 const MAX_LOGS_BYTES = 2 ** 30;
 const MAX_ARTIFACT_BYTES = 4 * 2 ** 30;
 
-/** Nothing here changes a score, so a failure is a warning. */
+/** An artifact on the host, and the task's path for it. */
+export interface SavedArtifact {
+  source: string;
+  hostPath: string;
+}
+
 export interface Collector {
   /** The attempt's folder on the host. */
   dir: string;
   signal: AbortSignal;
   warn(message: string): void;
+  stopIfDiskFull(error: unknown): void;
 }
 
-export async function orWarn(action: string, { signal, warn }: Collector, work: () => Promise<unknown>): Promise<void> {
+/** For work that changes no score. */
+export async function orWarn(action: string, collector: Collector, work: () => Promise<unknown>): Promise<void> {
   try {
     await work();
   } catch (error) {
-    if (!signal.aborted) warn(`${action} failed: ${messageOf(error)}`);
+    collector.stopIfDiskFull(error);
+    if (!collector.signal.aborted) collector.warn(`${action} failed: ${messageOf(error)}`);
   }
 }
 
@@ -40,37 +49,69 @@ export async function runCollectHooks(sandbox: TaskSandbox, log: LogFile, collec
 }
 
 /** An earlier artifact may be a link, or hold one, that would lead this one out of the folder. */
-function hostPathOf({ source, destination }: Artifact, dir: string): string {
+function hostPathOf(relativePath: string, dir: string): string {
   let path = dir;
-  for (const part of posix.join("artifacts", destination || source).split("/")) {
+  for (const part of relativePath.split("/")) {
     path = join(path, part);
     if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error(`${path} is a link`);
   }
   return path;
 }
 
-export async function downloadArtifacts(sandbox: TaskSandbox, collector: Collector): Promise<void> {
-  const download = async (artifact: Artifact, signal: AbortSignal): Promise<void> => {
-    const hostPath = hostPathOf(artifact, collector.dir);
-    const options = { user: sandbox.adminUser, exclude: artifact.exclude, maxBytes: MAX_ARTIFACT_BYTES, signal };
-    await mkdir(dirname(hostPath), { recursive: true });
-    await sandbox.session.download(sandbox.pathOf(artifact.source), hostPath, options);
-  };
-  await orWarn("Saving the artifacts", collector, () =>
+async function saveArtifact(
+  sandbox: TaskSandbox,
+  { source, destination, exclude }: Omit<Artifact, "service">,
+  { dir, signal }: Pick<Collector, "dir" | "signal">,
+): Promise<SavedArtifact> {
+  const hostPath = hostPathOf(posix.join("artifacts", destination || source), dir);
+  const options = { user: sandbox.adminUser, exclude, maxBytes: MAX_ARTIFACT_BYTES, signal };
+  await sandbox.session.download(sandbox.pathOf(source), hostPath, options);
+  return { source, hostPath };
+}
+
+export function downloadArtifacts(sandbox: TaskSandbox, collector: Collector): Promise<void> {
+  return orWarn("Saving the artifacts", collector, () =>
     runStep("The download", collector.signal, async (signal) => {
       for (const artifact of sandbox.task.config.artifacts) {
         await orWarn(`Saving the artifact ${artifact.source}`, { ...collector, signal }, () =>
-          download(artifact, signal),
+          saveArtifact(sandbox, artifact, { dir: collector.dir, signal }),
         );
       }
     }),
   );
 }
 
-export function downloadLogs({ session, dirs, adminUser }: TaskSandbox, collector: Collector): Promise<void> {
+/** A fresh verifier scores these. One that the agent never made is its own failure, and any other fault is not. */
+export function downloadArtifactsToVerify(sandbox: TaskSandbox, collector: Collector): Promise<SavedArtifact[]> {
+  const declared = sandbox.task.config.artifacts;
+  const isDeclared = declared.some(({ source }) => posix.resolve("/", source) === ARTIFACTS_DIR);
+  const artifacts = isDeclared ? declared : [{ source: ARTIFACTS_DIR, exclude: [] }, ...declared];
+  return runStep("Saving the artifacts", collector.signal, async (signal) => {
+    const saved: SavedArtifact[] = [];
+    for (const artifact of artifacts) {
+      const status = await sandbox.session
+        .stat(sandbox.pathOf(artifact.source), { user: sandbox.adminUser, signal })
+        .catch((error: unknown) => {
+          if (!isPaddockError(error, "file_not_found") && !isPaddockError(error, "not_directory")) throw error;
+        });
+      if (status?.type === "file" || status?.type === "directory") {
+        saved.push(await saveArtifact(sandbox, artifact, { dir: collector.dir, signal }));
+      } else {
+        const cause = status ? "is not a file or a folder" : "is missing";
+        collector.warn(`The artifact ${artifact.source} ${cause}, so the verifier does not get it`);
+      }
+    }
+    return saved;
+  });
+}
+
+/** Saves the sandbox's logs folder, or one folder in it. */
+export function downloadLogs(sandbox: TaskSandbox, folder: string, collector: Collector): Promise<void> {
+  const options = { user: sandbox.adminUser, maxBytes: MAX_LOGS_BYTES };
+  const hostPath = join(collector.dir, "logs", folder);
   return orWarn("Saving the sandbox's logs folder", collector, () =>
     runStep("The download", collector.signal, (signal) =>
-      session.download(dirs.logs, join(collector.dir, "logs"), { user: adminUser, maxBytes: MAX_LOGS_BYTES, signal }),
+      sandbox.session.download(posix.join(sandbox.dirs.logs, folder), hostPath, { ...options, signal }),
     ),
   );
 }

@@ -33,6 +33,10 @@ export function droppedDifferences(recipe: ParamsLayer, hints: readonly DroppedH
   return hints.map(({ field, reason }) => ({ field, task: valueAt(recipe.params, field), used: null, reason }));
 }
 
+export function ofVerifier(differences: readonly Difference[]): Difference[] {
+  return differences.map((difference) => ({ ...difference, field: `verifier.environment.${difference.field}` }));
+}
+
 export function scriptDifferences(folder: string, scripts: ScriptFolder | undefined): Difference[] {
   return [...(scripts?.repaired.keys() ?? [])].map((name) => ({
     field: `${folder}/${name}`,

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type CommandOptions, type EnvironmentSession, type ExitStatus, quoteShell } from "@paddock/core";
+import { type Command, type CommandOptions, type EnvironmentSession, type ExitStatus, quoteShell } from "@paddock/core";
 import type { LogFile } from "../output/log-file.js";
 import type { ScriptFolder } from "../task/load-scripts.js";
 import type { Task } from "../task/load-task.js";
@@ -57,6 +57,17 @@ export class TaskSandbox {
     return sandbox;
   }
 
+  /** The same layout, in a session that was opened from a snapshot of this one. */
+  inFork(session: EnvironmentSession): TaskSandbox {
+    return new TaskSandbox(session, this.task, this.image);
+  }
+
+  /** The user who should own what the task's commands write to, unless that is the runner's own. */
+  get foreignOwner(): string | undefined {
+    const { user } = this.task.config.agent;
+    return user === undefined && this.adminUser === undefined ? undefined : String(user ?? this.image.owner);
+  }
+
   /** Where a path of the task's lies. Without isolation, an absolute one would be the host's own. */
   pathOf(taskPath: string): string {
     return posix.isAbsolute(taskPath) ? this.#underRoot(taskPath) : posix.join(this.dirs.workspace, taskPath);
@@ -80,7 +91,7 @@ export class TaskSandbox {
     await this.session.upload(scripts.hostDir, dir, options);
     for (const [name, content] of scripts.repaired) await this.session.writeFile(`${dir}/${name}`, content, options);
     const script = `cd ${quoteShell(dir)} && chmod -R a+rX . && for f in ./*.sh; do [ ! -f "$f" ] || chmod a+x "$f"; done`;
-    await this.#administer(`Making ${dir} executable`, script, signal);
+    await this.administer(`Making ${dir} executable`, script, signal);
     return `exec ${scripts.hasShebang ? "" : `${this.shell} `}${quoteShell(`${dir}/${scripts.entry}`)} 2>&1`;
   }
 
@@ -94,25 +105,35 @@ export class TaskSandbox {
       chmod 777 "$logs/verifier"
       rm -rf "$logs/verifier/reward.txt" "$logs/verifier/reward.json" "$tests/test.sh"
       mkdir -p ${quoteShell(this.dirs.workspace)}`;
-    await this.#administer("Clearing the verifier's folders", script, signal);
+    await this.administer("Clearing the verifier's folders", script, signal);
+  }
+
+  /** Returns the command that runs the tests which the image brought. */
+  async adoptImageTests(signal: AbortSignal): Promise<string> {
+    const entry = quoteShell(`${this.dirs.tests}/test.sh`);
+    const script = `set -e; [ -f ${entry} ] || { echo "the verifier's image has no" ${entry} >&2; exit 1; }
+      chmod a+x ${entry}; dir=${quoteShell(`${this.dirs.logs}/verifier`)}
+      rm -rf "$dir/reward.txt" "$dir/reward.json"; mkdir -p "$dir"; chmod 777 "$dir"`;
+    await this.administer("Finding the tests", script, signal);
+    return `exec ${this.shell} -c ${quoteShell(entry)} 2>&1`;
   }
 
   async #layOut(signal: AbortSignal): Promise<void> {
-    const { config, environmentDir, dockerfile } = this.task;
+    const { environmentDir, dockerfile } = this.task;
     const workspace = quoteShell(this.dirs.workspace);
-    const owner = quoteShell(String(config.agent.user ?? this.image.owner));
-    const needsOwner = config.agent.user !== undefined || this.adminUser !== undefined;
+    const owner = this.foreignOwner;
     const script = `set -e; logs=${quoteShell(this.dirs.logs)}
       mkdir -p "$logs/agent" "$logs/verifier" "$logs/artifacts"
       chmod 777 "$logs/agent" "$logs/verifier" "$logs/artifacts"
-      if [ ! -d ${workspace} ]; then mkdir -p ${workspace}; ${needsOwner ? `chown ${owner} ${workspace};` : ""} fi`;
-    await this.#administer("Making the task's folders", script, signal);
+      if [ ! -d ${workspace} ]; then mkdir -p ${workspace}; ${owner ? `chown ${quoteShell(owner)} ${workspace};` : ""} fi`;
+    await this.administer("Making the task's folders", script, signal);
     if (environmentDir && !dockerfile) {
       await this.session.upload(environmentDir, this.dirs.workspace, { user: this.adminUser, signal });
     }
   }
 
-  async #administer(step: string, script: string, signal: AbortSignal): Promise<void> {
+  /** Runs a step of the runner's own, which must succeed. */
+  async administer(step: string, script: Command, signal: AbortSignal): Promise<void> {
     const options = { cwd: this.session.rootDir, user: this.adminUser, maxOutputBytes: MAX_OWN_OUTPUT_BYTES, signal };
     const result = await this.session.exec(script, options);
     if (result.exitCode !== 0)

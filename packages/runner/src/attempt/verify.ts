@@ -39,6 +39,7 @@ export async function verify(
   const { tests, config } = sandbox.task;
   const { user, timeout_sec } = config.verifier;
   const command = await runStep("Installing the tests", signal, async (stepSignal) => {
+    if (!tests) return sandbox.adoptImageTests(stepSignal);
     await sandbox.clearForVerifier(stepSignal);
     return sandbox.installScripts(tests, sandbox.dirs.tests, stepSignal);
   });

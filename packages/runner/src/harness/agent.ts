@@ -6,6 +6,7 @@ import type { Task } from "../task/load-task.js";
 import type { PassedVariables } from "../task/task-variables.js";
 
 export const DEFAULT_SETUP_TIMEOUT_SECONDS = 600;
+export const NO_SETUP = "the harness has no set-up to save";
 
 export interface AgentStep {
   sandbox: TaskSandbox;
@@ -26,6 +27,10 @@ export interface LoadedHarness {
   name: string;
   /** 0 if it has no set-up. */
   setupTimeoutSeconds: number;
+  /** Why one attempt's set-up cannot serve the others through a snapshot. Undefined if it can. */
+  reasonNotToShareSetup: string | undefined;
+  /** SHA-256 of a module's own file. */
+  digest?: string;
   /** Values to hide beyond those of params with a secret's name. */
   secrets: readonly string[];
   /** Called before the sandbox opens, so that it can refuse the task at no cost. */

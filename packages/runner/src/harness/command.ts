@@ -3,7 +3,7 @@ import { expandVariables, messageOf, PaddockError, parseStrict, variablesSchema 
 import { z } from "zod";
 import { describeExit } from "../attempt/describe-exit.js";
 import { TaskError } from "../task-error.js";
-import { type AgentStep, DEFAULT_SETUP_TIMEOUT_SECONDS, type LoadedHarness } from "./agent.js";
+import { type AgentStep, DEFAULT_SETUP_TIMEOUT_SECONDS, type LoadedHarness, NO_SETUP } from "./agent.js";
 
 const paramsSchema = z.strictObject({
   command: z.string({ error: 'expected the agent\'s command line, as in {"command": "my-agent --yes"}' }).min(1),
@@ -36,6 +36,7 @@ export function commandHarness(givenParams: unknown): LoadedHarness {
   return {
     name: "command",
     setupTimeoutSeconds: params.setup_timeout_seconds,
+    reasonNotToShareSetup: params.setup ? undefined : NO_SETUP,
     secrets,
     async createAgent({ task, model }) {
       const { user } = task.config.agent;

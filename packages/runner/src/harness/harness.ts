@@ -41,6 +41,8 @@ export interface Harness {
   name?: string;
   /** 600 by default. */
   setupTimeoutSeconds?: number;
+  /** Declares that `setup` only writes files in the sandbox, so that one call can serve all of a task's attempts. */
+  shareSetup?: boolean;
   /** Runs under the setup policy. If it throws, the attempt is an error. */
   setup?(context: HarnessContext): unknown;
   /**

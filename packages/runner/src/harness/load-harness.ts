@@ -1,3 +1,6 @@
+import { createHash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { importFromProject, messageOf, nearestName, PaddockError } from "@paddock/core";
 import type { LoadedHarness } from "./agent.js";
 import { commandHarness } from "./command.js";
@@ -11,6 +14,11 @@ const BUILT_IN = new Map([
   ["nop", nopHarness],
   ["command", commandHarness],
 ]);
+
+function digestOfFile(path: string): string | undefined {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+  return `sha256:${createHash("sha256").update(readFileSync(path)).digest("hex")}`;
+}
 
 export async function loadHarness(
   harness: string | Harness,
@@ -30,5 +38,6 @@ export async function loadHarness(
     const message = `Cannot load the harness "${harness}": ${cause}. ${way}`;
     throw new PaddockError("invalid_spec", message, { cause: error });
   })) as Partial<Harness> & { default?: Harness };
-  return moduleHarness((exported.run ? exported : (exported.default ?? exported)) as Harness, harness, params);
+  const module = (exported.run ? exported : (exported.default ?? exported)) as Harness;
+  return { ...moduleHarness(module, harness, params), digest: digestOfFile(resolve(projectDir, harness)) };
 }

@@ -2,7 +2,7 @@ import { isPaddockError, messageOf, parseStrict } from "@paddock/core";
 import { z } from "zod";
 import type { AgentStatus } from "../output/records.js";
 import { TaskError } from "../task-error.js";
-import { type AgentStep, DEFAULT_SETUP_TIMEOUT_SECONDS, type LoadedHarness } from "./agent.js";
+import { type AgentStep, DEFAULT_SETUP_TIMEOUT_SECONDS, type LoadedHarness, NO_SETUP } from "./agent.js";
 import { createAgentSession } from "./agent-session.js";
 import type { Harness, HarnessContext } from "./harness.js";
 
@@ -10,6 +10,7 @@ const functionSchema = z.custom((value) => typeof value === "function", "expecte
 const harnessSchema = z.object({
   name: z.string().min(1).optional(),
   setupTimeoutSeconds: z.number().positive().default(DEFAULT_SETUP_TIMEOUT_SECONDS),
+  shareSetup: z.boolean().default(false),
   setup: functionSchema.optional(),
   run: functionSchema,
 });
@@ -24,11 +25,13 @@ function isSandboxFault(error: unknown): boolean {
 }
 
 export function moduleHarness(harness: Harness, specifier: string, givenParams: unknown): LoadedHarness {
-  const { name, setupTimeoutSeconds } = parseStrict(harnessSchema, harness, `The harness ${specifier}`);
+  const { name, setupTimeoutSeconds, shareSetup } = parseStrict(harnessSchema, harness, `The harness ${specifier}`);
   const params = parseStrict(z.record(z.string(), z.unknown()), givenParams, "--harness-params");
+  const hostState = shareSetup ? undefined : "the module's setup may keep state on the host, and it lacks shareSetup";
   return {
     name: name ?? specifier,
     setupTimeoutSeconds: harness.setup ? setupTimeoutSeconds : 0,
+    reasonNotToShareSetup: harness.setup ? hostState : NO_SETUP,
     secrets: [],
     async createAgent({ task, attempt, model }) {
       let current: AgentStep | undefined;

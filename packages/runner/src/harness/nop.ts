@@ -1,12 +1,13 @@
 import { parseStrict } from "@paddock/core";
 import { z } from "zod";
-import type { LoadedHarness } from "./agent.js";
+import { type LoadedHarness, NO_SETUP } from "./agent.js";
 
 export function nopHarness(params: unknown): LoadedHarness {
   parseStrict(z.strictObject({}), params, "--harness-params (nop takes none)");
   return {
     name: "nop",
     setupTimeoutSeconds: 0,
+    reasonNotToShareSetup: NO_SETUP,
     secrets: [],
     createAgent: async () => ({ run: async () => ({ outcome: "exited", exitCode: 0 }) }),
   };

@@ -2,7 +2,7 @@ import { parseStrict } from "@paddock/core";
 import { z } from "zod";
 import { loadScripts } from "../task/load-scripts.js";
 import { expandTaskVariables } from "../task/task-variables.js";
-import type { LoadedHarness } from "./agent.js";
+import { type LoadedHarness, NO_SETUP } from "./agent.js";
 
 /** Runs the task's own solution. */
 export function oracleHarness(params: unknown): LoadedHarness {
@@ -10,6 +10,7 @@ export function oracleHarness(params: unknown): LoadedHarness {
   return {
     name: "oracle",
     setupTimeoutSeconds: 0,
+    reasonNotToShareSetup: NO_SETUP,
     secrets: [],
     async createAgent({ task, passedVariables }) {
       const scripts = await loadScripts(task.dir, "solution", "solve.sh");

@@ -1,9 +1,9 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf, PaddockError } from "@paddock/core";
+import { RECORD_FILE, RESULTS_FILE } from "./layout.js";
 import { type AttemptResult, FORMAT_VERSION, type RunRecord } from "./records.js";
-import { RECORD_FILE, RESULTS_FILE } from "./run-folder.js";
 
 export async function readRunRecord(outputDir: string): Promise<RunRecord> {
   try {
@@ -17,13 +17,37 @@ export async function readRunRecord(outputDir: string): Promise<RunRecord> {
   }
 }
 
-/** Streams a run's results. A last line with no end is one that is being written, and is left out. */
+function parseResult(line: string): AttemptResult | undefined {
+  try {
+    const result = JSON.parse(line);
+    return typeof result.task === "string" && Number.isInteger(result.attempt) ? result : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Streams a run's results. A last line that is cut short is being written, or was at a kill, and is left out. */
 export async function* readResults(outputDir: string): AsyncGenerator<AttemptResult> {
   await readRunRecord(outputDir);
+  const path = join(outputDir, RESULTS_FILE);
+  if (!existsSync(path)) return;
   let unfinished = "";
-  for await (const text of createReadStream(join(outputDir, RESULTS_FILE), "utf8")) {
+  let lineNumber = 0;
+  for await (const text of createReadStream(path, "utf8")) {
     const lines = (unfinished + text).split("\n");
     unfinished = lines.pop() ?? "";
-    for (const line of lines) yield JSON.parse(line);
+    for (const line of lines.map((padded) => padded.trim())) {
+      lineNumber += 1;
+      if (line === "") continue;
+      const result = parseResult(line);
+      if (result) yield result;
+      else
+        throw new PaddockError(
+          "invalid_spec",
+          `${path}:${lineNumber} is not a result. Delete that line, and resuming reruns its attempt`,
+        );
+    }
   }
+  const last = parseResult(unfinished.trim());
+  if (last) yield last;
 }

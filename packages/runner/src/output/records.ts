@@ -14,7 +14,8 @@ export const FORMAT_VERSION = 1;
 
 /** Everything, beside the tasks' contents, that two runs must share for their scores to be comparable. */
 export interface RunIdentity {
-  harness: { name: string; params: unknown };
+  /** `digest` is the SHA-256 of a module that was named by its path. */
+  harness: { name: string; params: unknown; digest?: string };
   model: string | null;
   /** The user's params, merged and redacted, without the provider's defaults or any task's hints. */
   environment: { id: string; params: Record<string, unknown> };
@@ -22,7 +23,7 @@ export interface RunIdentity {
   killAgentProcesses: boolean;
 }
 
-/** `run.json`, written before the first task starts. */
+/** `run.json`, written before the first task starts. Resuming updates all but `createdAt` and `identity`. */
 export interface RunRecord {
   formatVersion: typeof FORMAT_VERSION;
   /** ISO 8601. */
@@ -63,6 +64,14 @@ export interface Difference {
   reason: string;
 }
 
+/** A try that a retry or a resumed run replaced. */
+export interface EarlierTry {
+  /** `killed`: the run died, and left no result. */
+  status: "error" | "cancelled" | "killed";
+  error: AttemptError | null;
+  logDir: string;
+}
+
 /** One line of `results.jsonl`. What the attempt did not reach, or the provider cannot tell, is null. */
 export interface AttemptResult {
   task: string;
@@ -88,15 +97,38 @@ export interface AttemptResult {
   /** What the agent left alive when it ended. The list is cut at 100; `count` is not. */
   agentProcesses: { count: number; killed: boolean; processes: Omit<SessionProcess, "phase">[] } | null;
   kept: KeptSandbox | null;
+  /** Whether another attempt's set-up served this one. `reason` says why one set-up could not serve all of several. */
+  setup: { fromSnapshot: boolean; reason: string | null } | null;
+  /** Set where the verifier has a sandbox of its own. The fields of these names above are then the agent's. */
+  freshVerifier: { params: Record<string, unknown>; usage: Usage | null; kept: KeptSandbox | null } | null;
+  /** Oldest first. */
+  earlierTries: EarlierTry[];
   /** The attempt's logs and artifacts, relative to the output folder. */
   logDir: string;
+}
+
+/** The chance that at least one of `k` attempts at a task passes, as a mean over tasks. */
+export interface PassAtK {
+  k: number;
+  /** From scored attempts alone, over the `tasks` that have at least `k`. Null if none has. */
+  value: number | null;
+  tasks: number;
+  /** Over every task, with each unscored attempt as a failure. */
+  lowerBound: number;
 }
 
 /** `summary.json`. `scored + unscored = attempts`, and `unscored = errors + cancelled + notStarted`. */
 export interface RunSummary {
   outputDir: string;
   interrupted: boolean;
+  tasks: number;
+  attemptsPerTask: number;
   attempts: number;
+  /** Results that were in the folder before, and count here. */
+  resumed: number;
+  /** Attempts with an earlier try that ended in an error, and those among them whose agent had started in one. */
+  retried: number;
+  retriedAfterStart: number;
   scored: number;
   unscored: number;
   errors: number;
@@ -108,4 +140,6 @@ export interface RunSummary {
   errorCodes: Partial<Record<AttemptError["code"], number>>;
   /** By name, over the `count` scored attempts that have that reward. */
   rewards: Record<string, { mean: number; count: number }>;
+  /** Empty for one attempt at each task. */
+  passAtK: PassAtK[];
 }

@@ -1,76 +1,91 @@
-import { randomBytes } from "node:crypto";
 import { appendFileSync, ftruncateSync } from "node:fs";
-import { type FileHandle, mkdir, open, readdir, writeFile } from "node:fs/promises";
+import { type FileHandle, mkdir, open, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { messageOf, PaddockError } from "@paddock/core";
-import type { AttemptResult, RunRecord, RunSummary } from "./records.js";
+import { deservesRerun } from "../attempt/retries.js";
+import { type EarlierRun, type RunRequest, readEarlierRun, refuseForeignFolder } from "./earlier-run.js";
+import { logDirOf, RECORD_FILE, RESULTS_FILE, SUMMARY_FILE } from "./layout.js";
+import { readResults } from "./read-results.js";
+import { type AttemptResult, FORMAT_VERSION, type RunRecord, type RunSummary } from "./records.js";
+import { replaceFile, replaceJson } from "./replace-file.js";
+import { lockRun, type RunLock } from "./run-lock.js";
+import { saveReplacedResult } from "./tries.js";
 
-export const RECORD_FILE = "run.json";
-export const RESULTS_FILE = "results.jsonl";
-
-export function defaultOutputDir(): string {
-  const time = new Date().toISOString().slice(0, 19).replaceAll(":", "-");
-  return join("paddock-runs", `${time}-${randomBytes(2).toString("hex")}`);
+function toLine(result: AttemptResult): string {
+  return `${JSON.stringify(result)}\n`;
 }
 
-export function logDirOf(task: string, attempt: number): string {
-  return `tasks/${task}/${attempt}`;
+/** Leaves out a torn line. A result that is to be rerun moves to its attempt's folder before it leaves the file. */
+async function* standingLines(dir: string, request: RunRequest): AsyncGenerator<string> {
+  for await (const result of readResults(dir)) {
+    if (deservesRerun(result, request.settings)) await saveReplacedResult(dir, result);
+    else yield toLine(result);
+  }
 }
 
-function toJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
-}
-
-export class RunFolder {
-  #resultBytes = 0;
-
+/** A run's folder, new or resumed, under its lock. */
+export class RunFolder implements AsyncDisposable {
   private constructor(
     readonly dir: string,
+    readonly earlier: EarlierRun,
+    private readonly lock: RunLock,
     private readonly results: FileHandle,
+    private resultBytes: number,
   ) {}
 
-  /** Never writes among files that exist. Of two runs that start at once, only one creates the record. */
-  static async create(outputDir: string, record: RunRecord): Promise<RunFolder> {
-    const dir = resolve(outputDir);
+  static async open(
+    dir: string,
+    request: RunRequest & { benchmark: string },
+    onLockLost: (error: unknown) => void,
+  ): Promise<RunFolder> {
+    refuseForeignFolder(dir);
+    await mkdir(dir, { recursive: true });
+    const lock = lockRun(dir, onLockLost);
     try {
-      await mkdir(dir, { recursive: true });
-      const names = (await readdir(dir)).filter((name) => !name.startsWith("."));
-      if (names.length > 0) throw new Error(names.includes(RECORD_FILE) ? "it holds another run" : "it is not empty");
-      await writeFile(join(dir, RECORD_FILE), toJson(record), { flag: "wx" });
-      return new RunFolder(dir, await open(join(dir, RESULTS_FILE), "ax"));
+      const earlier = await readEarlierRun(dir, request);
+      const resultsPath = join(dir, RESULTS_FILE);
+      if (earlier.record) {
+        for (const outdated of [SUMMARY_FILE, "report.html"]) await rm(join(dir, outdated), { force: true });
+        await replaceFile(resultsPath, standingLines(dir, request));
+      }
+      await replaceJson(join(dir, RECORD_FILE), {
+        formatVersion: FORMAT_VERSION,
+        createdAt: earlier.record?.createdAt ?? new Date().toISOString(),
+        benchmark: resolve(request.benchmark),
+        taskCount: request.tasks.length,
+        attemptsPerTask: request.settings.attemptsPerTask,
+        identity: request.identity,
+      } satisfies RunRecord);
+      const results = await open(resultsPath, "a");
+      return new RunFolder(dir, earlier, lock, results, (await results.stat()).size);
     } catch (error) {
-      const message = `Cannot write the run to ${dir}: ${messageOf(error)}. Name a new or empty folder with --output`;
-      throw new PaddockError("invalid_spec", message, { cause: error });
+      lock.release();
+      throw error;
     }
+  }
+
+  hasResult(task: string, attempt: number): boolean {
+    return this.earlier.standing.has(logDirOf(task, attempt));
   }
 
   /** The write is synchronous, so lines never interleave. A line that did not fit is taken back. */
   async append(result: AttemptResult): Promise<void> {
-    const line = Buffer.from(`${JSON.stringify(result)}\n`);
-    await this.#writing(RESULTS_FILE, async () => {
-      try {
-        appendFileSync(this.results.fd, line);
-      } catch (error) {
-        ftruncateSync(this.results.fd, this.#resultBytes);
-        throw error;
-      }
-      this.#resultBytes += line.length;
-      await this.results.datasync();
-    });
+    const line = Buffer.from(toLine(result));
+    this.lock.check();
+    try {
+      appendFileSync(this.results.fd, line);
+    } catch (error) {
+      ftruncateSync(this.results.fd, this.resultBytes);
+      throw error;
+    }
+    this.resultBytes += line.length;
+    await this.results.datasync();
   }
 
   writeSummary(summary: RunSummary): Promise<void> {
-    return this.#writing("summary.json", () => writeFile(join(this.dir, "summary.json"), toJson(summary)));
+    return replaceJson(join(this.dir, SUMMARY_FILE), summary);
   }
 
-  close(): Promise<void> {
-    return this.results.close();
-  }
-
-  async #writing(name: string, write: () => Promise<void>): Promise<void> {
-    await write().catch((error: unknown) => {
-      const message = `Cannot write ${join(this.dir, name)}: ${messageOf(error)}. The earlier results are intact`;
-      throw new PaddockError("io_error", message, { cause: error });
-    });
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.results.close().finally(this.lock.release);
   }
 }

@@ -1,3 +1,4 @@
+import { isPass, type PassCounts, passAtK } from "./pass-at-k.js";
 import type { AttemptResult, RunSummary } from "./records.js";
 
 /** Sandboxes choose the names, so their number has to be bounded. */
@@ -10,8 +11,20 @@ export class Tally {
   readonly #rewards = new Map<string, { sum: number; count: number }>();
   #agentErrors = 0;
   #agentTimeouts = 0;
+  #retried = 0;
+  #retriedAfterStart = 0;
+  readonly #passes = new Map<string, PassCounts>();
 
-  add({ status, error, agent, rewards }: AttemptResult): void {
+  constructor(private readonly size: Pick<RunSummary, "tasks" | "attemptsPerTask">) {}
+
+  add({ task, status, error, agent, rewards, earlierTries }: AttemptResult): void {
+    const faults = earlierTries.flatMap((earlier) => earlier.error ?? []);
+    if (faults.length > 0) this.#retried += 1;
+    if (faults.some(({ phase }) => phase !== "setup")) this.#retriedAfterStart += 1;
+    if (rewards && this.size.attemptsPerTask > 1) {
+      const { scored, passed } = this.#passes.get(task) ?? { scored: 0, passed: 0 };
+      this.#passes.set(task, { scored: scored + 1, passed: passed + Number(isPass(rewards)) });
+    }
     this.#statuses[status] += 1;
     if (error) this.#errorCodes[error.code] = (this.#errorCodes[error.code] ?? 0) + 1;
     if (agent?.outcome === "timeout") this.#agentTimeouts += 1;
@@ -23,20 +36,26 @@ export class Tally {
     }
   }
 
-  summarise(run: Pick<RunSummary, "outputDir" | "interrupted" | "attempts">): RunSummary {
+  summarise(run: Pick<RunSummary, "outputDir" | "interrupted" | "resumed">): RunSummary {
+    const attempts = this.size.tasks * this.size.attemptsPerTask;
     const { completed, error, cancelled } = this.#statuses;
     const means = [...this.#rewards].map(([name, { sum, count }]) => [name, { mean: sum / count, count }]);
     return {
       ...run,
+      ...this.size,
+      attempts,
+      retried: this.#retried,
+      retriedAfterStart: this.#retriedAfterStart,
       scored: completed,
-      unscored: run.attempts - completed,
+      unscored: attempts - completed,
       errors: error,
       cancelled,
-      notStarted: run.attempts - completed - error - cancelled,
+      notStarted: attempts - completed - error - cancelled,
       agentErrors: this.#agentErrors,
       agentTimeouts: this.#agentTimeouts,
       errorCodes: { ...this.#errorCodes },
       rewards: Object.fromEntries(means),
+      passAtK: passAtK([...this.#passes.values()], this.size),
     };
   }
 }

@@ -25,7 +25,10 @@ export interface Task extends TaskLocation {
   instruction: string;
   environmentDir: string | undefined;
   dockerfile: string | undefined;
-  tests: ScriptFolder;
+  /** Missing only where the image of a separate verifier holds them. */
+  tests: ScriptFolder | undefined;
+  /** What that image is built from. */
+  testsDockerfile: string | undefined;
 }
 
 function withoutCanary(instruction: string): string {
@@ -48,6 +51,14 @@ export async function loadTask({ name, dir }: TaskLocation): Promise<Task> {
   const config = parseTaskToml(await readTaskText(dir, "task.toml", MAX_TOML_MEBIBYTES), join(dir, "task.toml"));
   const instruction = withoutCanary(await readTaskText(dir, "instruction.md", MAX_INSTRUCTION_MEBIBYTES));
   if (instruction === "") throw new TaskError("invalid_task", `${join(dir, "instruction.md")} is empty`);
+  if (config.separateVerifier && existsSync(join(dir, "tests/docker-compose.yaml"))) {
+    const message = `${join(dir, "tests/docker-compose.yaml")}: Docker Compose is not supported. Leave this task out`;
+    throw new TaskError("unsupported", message);
+  }
+  const verifierImage = config.verifier.environment?.docker_image;
+  const testsDockerfile =
+    config.separateVerifier && !verifierImage ? await findEntry(dir, "tests/Dockerfile") : undefined;
+  const needsTests = !(verifierImage || testsDockerfile) || existsSync(join(dir, "tests/test.sh"));
   return {
     name,
     dir,
@@ -55,6 +66,7 @@ export async function loadTask({ name, dir }: TaskLocation): Promise<Task> {
     instruction,
     environmentDir: await findEntry(dir, "environment"),
     dockerfile: await findEntry(dir, "environment/Dockerfile"),
-    tests: await loadScripts(dir, "tests", "test.sh"),
+    tests: needsTests ? await loadScripts(dir, "tests", "test.sh") : undefined,
+    testsDockerfile,
   };
 }

@@ -11,7 +11,12 @@ const NETWORK_KEYS = ["network_mode", "allowed_hosts", "allow_internet"];
 export interface TaskConfig extends TaskToml {
   /** `run` and `verify` are set only where the task replaces its policy from the start. */
   network: { setup: NetworkPolicy; run: NetworkPolicy | undefined; verify: NetworkPolicy | undefined };
+  /** Set where the task asks for a fresh verifier: the policy that its sandbox starts under. */
+  separateVerifier: { network: NetworkPolicy } | undefined;
 }
+
+type Environment = TaskToml["environment"];
+type NetworkKeys = Pick<Environment, "network_mode" | "allowed_hosts">;
 
 /** The file's path, with the line of a key where that can be found. */
 type Locate = (...keyPath: PropertyKey[]) => string;
@@ -25,15 +30,15 @@ function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, sour
   return parseStrict(schema, value, sourceAt(...issue.path, ...unknownKey));
 }
 
-function toPolicy(toml: TaskToml, table: "environment" | "agent" | "verifier", at: Locate): NetworkPolicy | undefined {
-  const { network_mode, allowed_hosts } = toml[table];
+function toPolicy({ network_mode, allowed_hosts }: NetworkKeys, table: string, at: Locate): NetworkPolicy | undefined {
+  const keyAt = (key: string): string => at(...table.split("."), key);
   if (network_mode === undefined) {
     if (!allowed_hosts?.length) return undefined;
-    const message = `${at(table, "allowed_hosts")}: ${table}: allowed_hosts needs network_mode = "allowlist"`;
+    const message = `${keyAt("allowed_hosts")}: ${table}: allowed_hosts needs network_mode = "allowlist"`;
     throw new TaskError("invalid_task", message);
   }
   const faultyKey = networkPolicySchema.safeParse(network_mode).success ? "allowed_hosts" : "network_mode";
-  return validate(networkPolicySchema, { network_mode, allowed_hosts }, () => `${at(table, faultyKey)}: ${table}`);
+  return validate(networkPolicySchema, { network_mode, allowed_hosts }, () => `${keyAt(faultyKey)}: ${table}`);
 }
 
 /** A line added at the end of a file lands in its last table, and these tables take any key. */
@@ -42,6 +47,7 @@ function refuseStrayNetworkKeys({ metadata, environment, verifier, solution }: T
     metadata,
     "environment.env": environment.env,
     "verifier.env": verifier.env,
+    "verifier.environment.env": verifier.environment?.env ?? {},
     "solution.env": solution.env,
   };
   for (const [name, table] of Object.entries(openTables)) {
@@ -54,46 +60,66 @@ function refuseStrayNetworkKeys({ metadata, environment, verifier, solution }: T
   }
 }
 
-function unsupportedField({ environment, verifier, artifacts, steps }: TaskToml): string | undefined {
-  const isSidecar = ({ service }: { service: string }): boolean => service !== "main";
-  const needs: [isNeeded: boolean, description: string][] = [
-    [steps.length > 0, "steps (a multi-step task)"],
-    [environment.os === "windows", 'environment.os = "windows"'],
-    [Object.keys(environment.tpu).length > 0, "environment.tpu"],
-    [environment.mcp_servers.length > 0, "environment.mcp_servers (no harness would give them to the agent)"],
-    [Boolean(environment.skills_dir), "environment.skills_dir (no harness would give it to the agent)"],
-    [verifier.environment_mode === "separate", 'verifier.environment_mode = "separate" (a fresh verifier sandbox)'],
-    [verifier.environment !== undefined, "verifier.environment (a fresh verifier sandbox)"],
-    [verifier.collect.some(isSidecar), "verifier.collect.service (a Compose service)"],
-    [artifacts.some(isSidecar), "artifacts.service (a Compose service)"],
-  ];
-  return needs.find(([isNeeded]) => isNeeded)?.[1];
+function refuseUnsupported(needs: [isNeeded: boolean, description: string][], at: Locate): void {
+  const need = needs.find(([isNeeded]) => isNeeded)?.[1];
+  if (need) throw new TaskError("unsupported", `${at()}: ${need} is not supported. Leave this task out`);
 }
 
-function toConfig(toml: TaskToml, at: Locate): TaskConfig {
-  const unsupported = unsupportedField(toml);
-  if (unsupported) throw new TaskError("unsupported", `${at()}: ${unsupported} is not supported. Leave this task out`);
-
-  const environment = { ...toml.environment };
+/** Checks `[environment]` or `[verifier.environment]`, and folds its older spellings into the newer. */
+function toEnvironment(given: Environment, table: string, at: Locate): Environment {
+  refuseUnsupported(
+    [
+      [given.os === "windows", `${table}.os = "windows"`],
+      [Object.keys(given.tpu).length > 0, `${table}.tpu`],
+      [given.mcp_servers.length > 0, `${table}.mcp_servers (no harness would give them to the agent)`],
+      [Boolean(given.skills_dir), `${table}.skills_dir (no harness would give it to the agent)`],
+    ],
+    at,
+  );
+  const environment = { ...given };
   for (const older of ["memory", "storage"] as const) {
     const size = environment[older];
     environment[`${older}_mb`] ??= size;
     if (size !== undefined && size !== environment[`${older}_mb`]) {
-      throw new TaskError(
-        "invalid_task",
-        `${at("environment", older)}: environment.${older} contradicts ${older}_mb. Keep one`,
-      );
+      const message = `${at(...table.split("."), older)}: ${table}.${older} contradicts ${older}_mb. Keep one`;
+      throw new TaskError("invalid_task", message);
     }
   }
-  const declared = toPolicy(toml, "environment", at);
+  return environment;
+}
+
+function startingPolicy(toml: TaskToml, environment: Environment, table: string, at: Locate): NetworkPolicy {
+  const declared = toPolicy(environment, table, at);
   const olderMode = environment.allow_internet === false ? "no-network" : "public";
   if (!declared && olderMode === "public") refuseStrayNetworkKeys(toml, at);
+  return declared ?? networkPolicySchema.parse(olderMode);
+}
+
+function toConfig(toml: TaskToml, at: Locate): TaskConfig {
+  const { agent, verifier, artifacts, steps } = toml;
+  const isSidecar = ({ service }: { service: string }): boolean => service !== "main";
+  refuseUnsupported(
+    [
+      [steps.length > 0, "steps (a multi-step task)"],
+      [verifier.collect.some(isSidecar), "verifier.collect.service (a Compose service)"],
+      [artifacts.some(isSidecar), "artifacts.service (a Compose service)"],
+    ],
+    at,
+  );
+  if (verifier.environment && verifier.environment_mode === "shared") {
+    const message = `${at("verifier", "environment_mode")}: "shared" contradicts [verifier.environment]. Keep one`;
+    throw new TaskError("invalid_task", message);
+  }
+  const environment = toEnvironment(toml.environment, "environment", at);
   const network = {
-    setup: declared ?? networkPolicySchema.parse(olderMode),
-    run: toPolicy(toml, "agent", at),
-    verify: toPolicy(toml, "verifier", at),
+    setup: startingPolicy(toml, environment, "environment", at),
+    run: toPolicy(agent, "agent", at),
+    verify: toPolicy(verifier, "verifier", at),
   };
-  return { ...toml, environment, network };
+  const own = verifier.environment && toEnvironment(verifier.environment, "verifier.environment", at);
+  const verifierNetwork = own ? startingPolicy(toml, own, "verifier.environment", at) : network.setup;
+  const separateVerifier = own || verifier.environment_mode === "separate" ? { network: verifierNetwork } : undefined;
+  return { ...toml, environment, verifier: { ...verifier, environment: own }, network, separateVerifier };
 }
 
 export function parseTaskToml(text: string, path: string): TaskConfig {

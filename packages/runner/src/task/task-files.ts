@@ -36,7 +36,7 @@ export async function readTaskText(taskDir: string, name: string, maxMebibytes: 
 }
 
 /** Covers the names, contents, link targets and execute bits of all that can change a score. */
-export async function digestTask(taskDir: string, signal: AbortSignal): Promise<string> {
+export async function digestTask(taskDir: string, signal?: AbortSignal): Promise<string> {
   const hash = createHash("sha256");
   const add = async (name: string, path: string): Promise<void> => {
     const status = await lstat(path);
@@ -46,7 +46,8 @@ export async function digestTask(taskDir: string, signal: AbortSignal): Promise<
     } else if (status.isSymbolicLink()) hash.update(`link ${name}\0${await readlink(path)}\0`);
     else if (status.isFile()) {
       hash.update(`file ${status.mode & 0o100} ${status.size} ${name}\0`);
-      for await (const chunk of createReadStream(path, { signal })) hash.update(chunk);
+      if (status.size <= MEBIBYTE) hash.update(await readFile(path, { signal }));
+      else for await (const chunk of createReadStream(path, { signal })) hash.update(chunk);
     }
   };
   for (const name of DIGESTED_ENTRIES) {

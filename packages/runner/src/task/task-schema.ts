@@ -102,7 +102,7 @@ export const taskSchema = z.strictObject({
       user: user.optional(),
       env: variables,
       environment_mode: z.enum(["shared", "separate"]).optional(),
-      environment: table.optional(),
+      environment: environmentSchema.optional(),
       collect: z.array(collectSchema).default([]),
     })
     .prefault({}),

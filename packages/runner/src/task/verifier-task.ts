@@ -1,0 +1,42 @@
+import { dirname, posix } from "node:path";
+import { TaskError } from "../task-error.js";
+import type { Task } from "./load-task.js";
+
+/** As in Harbor, an image that is the verifier's own holds the tests. Ours go over it if they had to be repaired. */
+export function imageHoldsTests({ config, testsDockerfile, tests }: Task): boolean {
+  return testsDockerfile ? !tests?.repaired.size : Boolean(config.verifier.environment?.docker_image);
+}
+
+function sourceOf({
+  config,
+  testsDockerfile,
+  dockerfile,
+  environmentDir,
+}: Task): Pick<Task, "dockerfile" | "environmentDir"> & { image?: string } {
+  const image = config.verifier.environment?.docker_image;
+  if (image) return { image, dockerfile: undefined, environmentDir: undefined };
+  if (testsDockerfile) return { dockerfile: testsDockerfile, environmentDir: dirname(testsDockerfile) };
+  return { image: config.environment.docker_image, dockerfile, environmentDir };
+}
+
+/** The task as a fresh verifier's sandbox sees it: the verifier's settings stand where the agent's did. */
+export function asVerifierTask(task: Task): Task {
+  const { environment, agent, verifier, network, separateVerifier } = task.config;
+  const { image, ...files } = sourceOf(task);
+  // The task's health check waits for the agent's services. Harbor does not run it for the verifier either.
+  const own = verifier.environment ?? { ...environment, healthcheck: undefined };
+  const config = {
+    ...task.config,
+    environment: { ...own, docker_image: image },
+    agent: { ...agent, user: verifier.user },
+    network: { setup: separateVerifier?.network ?? network.setup, run: undefined, verify: network.verify },
+  };
+  return { ...task, ...files, config };
+}
+
+/** Such an artifact would let the agent write its own tests. */
+export function refuseArtifactOverTests({ dir }: Task, path: string): void {
+  if (!posix.isAbsolute(path) || !/^\/($|tests($|\/))/.test(posix.resolve(path))) return;
+  const message = `${dir}: the artifact ${path} would replace a fresh verifier's tests. Name a path outside /tests`;
+  throw new TaskError("invalid_task", message);
+}
