@@ -1,6 +1,6 @@
 import { type Diagnosis, messageOf } from "@paddock/core/provider";
 import { readsHereDocuments } from "./engine/dockerfile.js";
-import { connectEngine, type Engine, type EngineInfo } from "./engine/index.js";
+import { connectEngine, type Engine, type EngineInfo, engineCall } from "./engine/index.js";
 import { diagnoseNetwork } from "./network/index.js";
 import type { DockerParams } from "./options.js";
 import { CGROUP_REMEDY } from "./resources/limits.js";
@@ -55,7 +55,8 @@ export async function diagnose(params: DockerParams): Promise<Diagnosis[]> {
   let info: EngineInfo;
   try {
     engine = await connectEngine(params);
-    info = await engine.info();
+    // Asked anew: the engine may have stopped since this process last heard from it.
+    info = await engineCall<EngineInfo>("describe itself", engine.docker.info());
   } catch (error) {
     const remedy = "Install and start Docker 20.10 or later. Paddock uses the engine that the docker CLI uses";
     return [{ subject: "engine", status: "failed", detail: messageOf(error), remedy }];
