@@ -30,12 +30,15 @@ export function downloadScript(clients = Object.keys(CLIENTS) as Client[]): stri
   ].join("\n");
 }
 
-export async function reaches(session: EnvironmentSession, url: string, client?: Client): Promise<boolean> {
-  const script = downloadScript(client && [client]);
-  const { exitCode } = await session.exec(["sh", "-c", script, "sh", url], {
-    timeoutMs: PROBE_TIMEOUT_MS,
-    maxOutputBytes: 0,
-  });
+/** A probe that should get through is given long, so that a slow machine does not read as a block. */
+export async function reaches(
+  session: EnvironmentSession,
+  url: string,
+  { client, isExpected = false }: { client?: Client; isExpected?: boolean } = {},
+): Promise<boolean> {
+  const timeoutMs = isExpected ? 6 * PROBE_TIMEOUT_MS : PROBE_TIMEOUT_MS;
+  const argv = ["sh", "-c", downloadScript(client && [client]), "sh", url];
+  const { exitCode } = await session.exec(argv, { timeoutMs, maxOutputBytes: 0 });
   return exitCode === NO_TOOL ? unverified("the image has no curl, wget, python3 or node") : exitCode === 0;
 }
 
@@ -44,8 +47,12 @@ export async function assertReach(
   expected: Record<string, boolean>,
   when: string,
 ): Promise<void> {
-  for (const [url, isReached] of Object.entries(expected)) {
-    assert.equal(await reaches(session, url), isReached, `${url} was ${isReached ? "blocked" : "reached"} ${when}`);
+  for (const [url, isExpected] of Object.entries(expected)) {
+    assert.equal(
+      await reaches(session, url, { isExpected }),
+      isExpected,
+      `${url} was ${isExpected ? "blocked" : "reached"} ${when}`,
+    );
   }
 }
 
@@ -77,7 +84,8 @@ export async function openUnder(kit: Kit, params: object): Promise<EnvironmentSe
 
 /** A probe that is blocked proves something only if it gets through without the policy. */
 export async function seeReachedUnderPublic(session: EnvironmentSession, urls: readonly string[]): Promise<void> {
-  for (const url of urls) if (!(await reaches(session, url))) unverified(`${url} was not reached under public`);
+  for (const url of urls)
+    if (!(await reaches(session, url, { isExpected: true }))) unverified(`${url} was not reached under public`);
 }
 
 export async function openControl(kit: Kit, urls: readonly string[]): Promise<EnvironmentSession> {

@@ -18,7 +18,7 @@ export const READ_SCRIPT = `[ -e "$p" ] || missing; ${REGULAR_FILE}; [ -r "$p" ]
 
 /** The mode is set before the content is there to be read. */
 const WRITE_SCRIPT = `if [ -e "$p" ]; then ${REGULAR_FILE}; [ -w "$p" ] || exit ${EXIT.denied}; else make_parents; fi
-exec >"$p"; [ -z "$2" ] || chmod "$2" "$p" || exit 1; exec cat`;
+exec >"$p"; [ -z "$2" ] || chmod "$2" "$p" || exit 1; input`;
 
 export async function writeFile(
   host: CommandHost,

@@ -62,7 +62,8 @@ export async function runFileCommand(host: CommandHost, command: FileCommand): P
   const outputFailure = new Promise<unknown>((resolve) => output.on("error", resolve));
   try {
     const { running } = await startShellCommand(host, {
-      argv: ["/bin/sh", "-c", PRELUDE + command.script, "sh", path, ...(command.more ?? [])],
+      ownCode: PRELUDE + command.script,
+      argv: [path, ...(command.more ?? [])],
       cwd: "/",
       env: {},
       user: host.userOf(command.user),
@@ -70,7 +71,6 @@ export async function runFileCommand(host: CommandHost, command: FileCommand): P
       stdin: input.stdin,
       outputs: { stdout: output, stderr },
       framesStdout: true,
-      usesSystemTools: true,
     });
     input.onFailure((error) => running.abort(error));
     outputFailure.then((error) => running.abort(error));

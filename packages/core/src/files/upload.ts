@@ -12,7 +12,7 @@ import { packTree, READ_CHUNK_BYTES } from "./pack-tree.js";
 /** A folder that exists keeps its own mode. `-o` gives the files to the user who unpacks them. */
 const TREE_SCRIPT = `made=; [ -e "$p" ] || { make_parents; mkdir -p "$p" || exit 1; made=1; }
 enter; [ -w . ] || exit ${EXIT.denied}
-tar -xpof - || exit 1
+input | tar -xpof - || exit 1
 [ -z "$made" ] || chmod "$2" "$p"`;
 
 const LINK_SCRIPT = `[ -L "$p" ] || [ ! -d "$p" ] || exit ${EXIT.folder}

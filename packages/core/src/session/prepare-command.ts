@@ -20,6 +20,5 @@ export function prepareCommand(host: CommandHost, command: Command, options: Com
     user: host.userOf(options.user),
     timeoutMs: options.timeoutMs,
     signal: options.signal,
-    usesSystemTools: false,
   };
 }

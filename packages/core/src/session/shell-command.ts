@@ -34,7 +34,7 @@ export interface ShellCommand {
 
 async function acquireShell(host: CommandHost, request: ShellRequest): Promise<ResidentShell> {
   const { user, signal, timeoutMs, stdin } = request;
-  const mayBeKilled = !request.usesSystemTools && (signal || timeoutMs !== undefined || stdin instanceof Readable);
+  const mayBeKilled = !request.ownCode && (signal || timeoutMs !== undefined || stdin instanceof Readable);
   if (!mayBeKilled) return host.shells.acquire(user, signal);
   const [shell, control] = await Promise.allSettled([
     host.shells.acquire(user, signal),

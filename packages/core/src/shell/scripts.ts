@@ -51,8 +51,24 @@ export interface JobScript {
   stdin: Uint8Array | "stream" | undefined;
   /** False leaves stdout free of markers, so that no byte is ever held back. It ends with the shell. */
   framesStdout: boolean;
-  /** Adds the usual folders to PATH, for Paddock's own file commands. */
-  usesSystemTools: boolean;
+  /** Paddock's own shell code, to run in place of a program, with `argv` as its arguments. */
+  ownCode?: string;
+}
+
+/**
+ * Own code leaves no background child, so it needs no pipes of its own and no new shell: a small write starts no
+ * program at all. It gets its input by calling `input`.
+ */
+function ownCodeScript(marker: Marker, job: JobScript, code: string): string {
+  const note = (text: string): string => `printf '${marker.format}${text}\\n'`;
+  const input = job.stdin instanceof Uint8Array ? printBytes(job.stdin) : "cat";
+  const subshell = `(${tagCommand(job.tag)}; ${note("started")} >&2; export PATH=$_pd_path; unset TAR_OPTIONS
+input() { ${input}; }; set -- ${job.argv.map(quoteShell).join(" ")}
+${code}
+)`;
+  const report = `${note("exit %s")} "$?" >&2; ${note("end")}`;
+  if (job.stdin === "stream") return `${subshell}; ${report}; exit\n`;
+  return `${subshell} </dev/null; ${report}; ${note("free")}; ${note("free")} >&2\n`;
 }
 
 /**
@@ -64,6 +80,7 @@ export interface JobScript {
  * from `exit 137`.
  */
 export function jobScript(marker: Marker, job: JobScript): string {
+  if (job.ownCode !== undefined) return ownCodeScript(marker, job, job.ownCode);
   const note = (text: string): string => `printf '${marker.format}${text}\\n'`;
   const cwd = quoteShell(job.cwd);
   const exports = Object.entries(job.env).map(([name, value]) => `export ${name}=${quoteShell(value)}`);
@@ -73,7 +90,6 @@ export function jobScript(marker: Marker, job: JobScript): string {
     `_pd_fault=not_directory; else _pd_fault=file_not_found; fi; echo "refused=$_pd_fault;" >&2; exit; }`,
     "exec >&4 2>&5 4>&- 5>&-; unset OLDPWD",
     `${note("started")} >&2`,
-    ...(job.usesSystemTools ? ["export PATH=$_pd_path; unset TAR_OPTIONS"] : []),
     ...exports,
     // A session of its own keeps a command's `kill 0` away from this shell and from earlier commands' children.
     `exec \${_pd_setsid:+"$_pd_setsid" --} ${job.argv.map(quoteShell).join(" ")}`,
@@ -86,8 +102,7 @@ ${job.framesStdout ? `${note("end")} >&4; ` : ""}_pd_report '${marker.format}'; 
   const relayed = `{ { ${supervised}; } 5>&1 >/dev/null 3>&- | "$_pd_cat" >&3 4>&-; } 4>&1 | "$_pd_cat"`;
   if (job.stdin === "stream") {
     // A program cannot open /dev/stdin where that is a socket, so it gets a pipe there.
-    const needsPipe = job.usesSystemTools ? "false" : "[ -S /dev/stdin ]";
-    const run = `if ${needsPipe}; then "$_pd_cat" 2>/dev/null | _pd_job; else _pd_job; fi`;
+    const run = `if [ -S /dev/stdin ]; then "$_pd_cat" 2>/dev/null | _pd_job; else _pd_job; fi`;
     return `_pd_job() { ${relayed}; } 3>&2 2>/dev/null; ${run}; exit\n`;
   }
   return `{ ${relayed}; } 3>&2 2>/dev/null </dev/null; ${note("free")}; ${note("free")} >&2\n`;

@@ -37,9 +37,10 @@ async function resolves(session: EnvironmentSession, name: string): Promise<bool
 }
 
 /** A provider's own name for a gap is its own, so any gap that the caller accepts for a policy may be the cause. */
-function acceptedGap(kit: Kit, policy: unknown): string | undefined {
+function acceptedGaps(kit: Kit, policy: unknown): string {
   const { phases, params } = kit.spec(policyParams(policy));
-  return params.accept_network_gaps.find((name) => kit.provider.networkGaps?.[name]?.appliesTo(phases.setup.network));
+  const applies = (name: string): boolean => kit.provider.networkGaps?.[name]?.appliesTo(phases.setup.network) === true;
+  return params.accept_network_gaps.filter(applies).join(", ");
 }
 
 /** One entry of a kind lets its target through, and nothing else. */
@@ -99,8 +100,8 @@ export const networkChecks: Checks = {
     const policy = allowlist(`*.${hostOf(url)}`);
     await openControl(kit, [url]);
     const isReached = await reaches(await openUnder(kit, policyParams(policy)), url);
-    if (isReached && acceptedGap(kit, policy))
-      unverified(`${url} was reached, with the gap ${acceptedGap(kit, policy)} accepted`);
+    if (isReached && acceptedGaps(kit, policy))
+      unverified(`${url} was reached, with the gaps ${acceptedGaps(kit, policy)} accepted`);
     assert.ok(!isReached, `${url} was reached under an allowlist of *.${hostOf(url)}`);
     return `${url} was reached under public, and not with *.${hostOf(url)} listed`;
   },
@@ -113,10 +114,11 @@ export const networkChecks: Checks = {
     const session = await openUnder(kit, policyParams(allowlist(hostOf(allowed))));
     const tried: Client[] = [];
     for (const client of Object.keys(CLIENTS) as Client[]) {
+      const through = { client, isExpected: true };
       if (!(await succeeds(control, `command -v ${client}`))) continue;
-      if (!(await reaches(control, allowed, client)) || !(await reaches(control, denied, client))) continue;
-      assert.ok(await reaches(session, allowed, client), `${client} did not reach ${allowed}`);
-      assert.ok(!(await reaches(session, denied, client)), `${client} reached ${denied}`);
+      if (!(await reaches(control, allowed, through)) || !(await reaches(control, denied, through))) continue;
+      assert.ok(await reaches(session, allowed, through), `${client} did not reach ${allowed}`);
+      assert.ok(!(await reaches(session, denied, { client })), `${client} reached ${denied}`);
       tried.push(client);
     }
     return `with no proxy variables, only the listed name was reached by ${tried.join(", ")}`;
@@ -139,8 +141,8 @@ export const networkChecks: Checks = {
     if (!(await resolves(await kit.open(policyParams("public")), name)))
       unverified(`${name} did not resolve under public`);
     const isResolved = await resolves(await openUnder(kit, policyParams(policy)), name);
-    if (isResolved && acceptedGap(kit, policy))
-      unverified(`${name} resolved, with the gap ${acceptedGap(kit, policy)} accepted`);
+    if (isResolved && acceptedGaps(kit, policy))
+      unverified(`${name} resolved, with the gaps ${acceptedGaps(kit, policy)} accepted`);
     assert.ok(!isResolved, `${name} resolved under the policy`);
     return `${name} resolved under public, and not under the policy`;
   },
