@@ -11,8 +11,8 @@ export async function diagnose(params: ModalParams): Promise<Diagnosis[]> {
     found.push({ subject: "SDK", status: "ok", detail: `modal ${client.version()}, for ${client.profile.serverUrl}` });
     const app = await modalCall("find the app", unlessMissing(client.apps.fromName(params.app_name)));
     await modalCall("read the environment", client.getImageBuilderVersion());
-    const environment = client.environmentName() || "the workspace's default";
-    const detail = `${params.app_name} ${app ? "exists" : "will be created"} in the environment ${environment}`;
+    const environment = client.environmentName() || "default";
+    const detail = `${params.app_name} ${app ? "exists" : "will be created"} in the ${environment} environment`;
     found.push({ subject: "credentials", status: "ok", detail: "Modal accepts them" });
     found.push({ subject: "app", status: "ok", detail });
   } catch (error) {

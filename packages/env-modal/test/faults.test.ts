@@ -1,6 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
+import { createServer } from "node:net";
 import { createPool, diagnoseProvider } from "@paddock/core";
 import { deferred } from "@paddock/core/provider";
+import { listenOnLoopback } from "@paddock/stand-in-kit";
 import { SCARCE_GPU } from "@paddock/stand-in-modal";
 import { describe, expect, it, vi } from "vitest";
 import modal from "../src/index.js";
@@ -145,6 +147,12 @@ describe.skipIf(!engine).concurrent("refusals", () => {
     expect(app.running()).toHaveLength(1);
     await session.close();
     expect(app.running()).toEqual([]);
+  });
+
+  it("says when the service does not answer", async () => {
+    const server = createServer((socket) => socket.destroy());
+    const opening = newApp({ server_url: await listenOnLoopback(server) }).open();
+    await expect(opening.finally(() => server.close())).rejects.toMatchObject({ code: "provider_unavailable" });
   });
 
   it("never goes on without a policy that Modal refuses", async () => {
