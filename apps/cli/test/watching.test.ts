@@ -26,18 +26,16 @@ test.concurrent.for([
   const line = `stty cols ${window.columns} rows 12; ${commandLine(["run", "tasks", "oracle", "--task-concurrency=1"])}`;
   const unset = { CI: undefined, NO_COLOR: undefined, FORCE_COLOR: undefined };
   const running = startOnTerminal(line, { cwd, env: { ...unset, TERM: "xterm-256color", ...window.env } });
-  let output = "";
-  running.child.stdout.setEncoding("utf8").on("data", (text) => {
-    output += text;
-  });
+  const chunks = [];
+  running.child.stdout.on("data", (chunk) => chunks.push(chunk));
   try {
     await expect
-      .poll(() => screenAfter(output, window.columns), { timeout: 100_000, interval: 200 })
+      .poll(() => screenAfter(Buffer.concat(chunks), window.columns), { timeout: 100_000, interval: 200 })
       .toMatch(/reward 1\n\n█+░+ 1\/2 \d+:\d\d\nmean reward 1.*\nrun 1\n +\d+:\d\d run +b-\\u001b\[2J/s);
   } finally {
     writeFileSync(gate, "");
-    await running.done;
   }
+  const { stdout: output } = await running.done;
   expect(await screenAfter(output, window.columns)).toMatch(
     /^Running 2 tasks\n\[1\/2\] a .*: reward 1\n\[2\/2\] b-\\u001b.*: reward 1\nScored +2 of 2\n[^█░]*report.html\n+$/,
   );
