@@ -59,8 +59,9 @@ export async function eventually(holds: () => Promise<boolean>, fault: string, l
 
 /** Asks the sandbox's kernel, not Paddock's own records. A zombie is dead. */
 export async function livePids(session: EnvironmentSession, pids: readonly string[]): Promise<string[]> {
-  const script = `for pid; do kill -0 "$pid" 2>/dev/null || continue
-    case $(cat "/proc/$pid/stat" 2>/dev/null) in *") Z "*) ;; *) echo "$pid";; esac; done`;
+  // In this order, since a zombie can be reaped between the two questions.
+  const script = `for pid; do case $(cat "/proc/$pid/stat" 2>/dev/null) in *") "[ZX]" "*) continue;; esac
+    if kill -0 "$pid" 2>/dev/null; then echo "$pid"; fi; done`;
   return wordsOf(await output(session, ["sh", "-c", script, "sh", ...pids]));
 }
 
