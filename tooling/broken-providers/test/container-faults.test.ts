@@ -96,6 +96,10 @@ describe.skipIf(!engine)("on a real engine", () => {
     stream: "http://allowed.test/endless?intervalMs=100",
   };
   it.concurrent.each(Object.entries(FAULTS))("fails a provider that %s", (_name, fault) =>
-    expectCaught(docker, fault, { params: { setup: { image: engine.images.debian } }, network, sizes: { cpu: 0.02 } }),
+    expectCaught(docker, fault, {
+      params: { setup: { image: engine.images.debian }, network_events: true },
+      network,
+      sizes: { cpu: 0.02 },
+    }),
   );
 });
