@@ -95,6 +95,8 @@ take() {
   while [ $c -lt $2 ]; do trash="$trash $1.$c $1.$c.after disk/\${1%/*}.\${1#*/}.$c"; c=$((c + 1)); done
 }
 is_alive() {
+  # A shell reads a byte at a time, so the state is read only where the quick test fails, as for a zombie.
+  [ ! -e /proc/$1/exe ] || return 0
   kill -0 $1 || return
   stat=; read -r stat </proc/$1/stat; case $stat in *") Z "*) return 1;; esac
 }
