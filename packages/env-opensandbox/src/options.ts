@@ -45,7 +45,10 @@ export const options = {
     .default(120)
     .describe("The bound on one request, and on retrying it. It limits neither commands nor image pulls."),
   registry_auth: z
-    .strictObject({ username: z.string().min(1), password: z.string().min(1) })
+    .strictObject({
+      username: z.string().min(1).describe("The login with which the server pulls setup.image."),
+      password: z.string().min(1).describe("That login's password or token."),
+    })
     .optional()
     .describe("The login with which the server pulls setup.image.")
     .meta({ secret: true }),

@@ -21,7 +21,7 @@ export const EVIDENCE: Record<string, Evidence> = {
     standIn: "Everything, through the real SDK. For GPUs, only the request. [Details](modal.md#evidence)",
   },
   opensandbox: {
-    real: "Nothing in CI. [Details](opensandbox.md#evidence)",
-    standIn: "Everything in CI, through the real SDK.",
+    real: "The kit and the benchmark on a server on Docker, outside CI. Not GPUs, CPU throttling or Kubernetes.",
+    standIn: "Throttling, late creates, slow deletes, paging and tenants. [Details](opensandbox.md#evidence)",
   },
 };
