@@ -31,7 +31,7 @@ test("a dry run checks each task against the provider and the harness, and opens
   const tasks = makeBenchmark({
     bare: {},
     broken: { "task.toml": "[" },
-    fine: { "environment/Dockerfile": "FROM scratch" },
+    fine: { "environment/Dockerfile": "FROM scratch", "environment/docker-compose.yml": "services:\n  web:\n" },
     model: { "task.toml": '[environment]\ngpus = 1\ngpu_types = ["H100"]' },
     unsolved: { "solution/solve.sh": null },
   });

@@ -73,6 +73,7 @@ test.each([
   [{ "tests/test.sh": Buffer.from("\ufeff#!/bin/sh", "utf16le") }, "invalid_task", /test.sh is not UTF-8/],
   [{ "task.toml": "#".repeat(2 ** 20 + 1) }, "invalid_task", /limit of 1 MiB/],
   [{ "environment/docker-compose.yaml": "" }, "unsupported", /Docker Compose/],
+  [{ "environment/docker-compose.yml": "services:\n  main:\n" }, "unsupported", /Docker Compose/],
   [{ "steps/one/instruction.md": "", "instruction.md": null }, "unsupported", /multi-step/],
   [{ "tests/.harborignore": "" }, "unsupported", /\.harborignore/],
   [{ "task.toml": null, "task.yaml": "" }, "unsupported", /harbor task migrate/],

@@ -4,7 +4,7 @@ import { TaskError } from "../task-error.js";
 import type { TaskLocation } from "./find-tasks.js";
 import { loadScripts, type ScriptFolder } from "./load-scripts.js";
 import { parseTaskToml, type TaskConfig } from "./parse-task-toml.js";
-import { findEntry, readTaskText } from "./task-files.js";
+import { findEntry, readTaskFile, readTaskText } from "./task-files.js";
 
 const MAX_TOML_MEBIBYTES = 1;
 const MAX_INSTRUCTION_MEBIBYTES = 16;
@@ -14,7 +14,6 @@ const CANARY_LINE = /^(<!--(?=.*canary).*-->|#(?=.*canary).*)$/i;
 
 const UNSUPPORTED_ENTRIES = {
   "environment/docker-compose.yaml": "Docker Compose",
-  "environment/docker-compose.yml": "Docker Compose",
   steps: "a multi-step task",
   "tests/.harborignore": "leaving files out of an upload",
   "solution/.harborignore": "leaving files out of an upload",
@@ -39,6 +38,14 @@ function withoutCanary(instruction: string): string {
   return lines.slice(start).join("\n");
 }
 
+/** Harbor reads only `.yaml`, and a `.yml` is usually a task's data. With Harbor's service `main`, it is misnamed. */
+async function refuseMisnamedCompose(dir: string): Promise<void> {
+  const name = "environment/docker-compose.yml";
+  if (!existsSync(join(dir, name))) return;
+  if (!/^[ \t]+main:/m.test(String(await readTaskFile(dir, name, MAX_INSTRUCTION_MEBIBYTES)))) return;
+  throw new TaskError("unsupported", `${join(dir, name)}: Docker Compose is not supported. Leave this task out`);
+}
+
 export async function loadTask({ name, dir }: TaskLocation): Promise<Task> {
   if (!existsSync(join(dir, "task.toml")) && existsSync(join(dir, "task.yaml"))) {
     const message = `${dir} has task.yaml, the layout of Terminal-Bench 1. Convert it with "harbor task migrate"`;
@@ -48,6 +55,7 @@ export async function loadTask({ name, dir }: TaskLocation): Promise<Task> {
     if (!existsSync(join(dir, entry))) continue;
     throw new TaskError("unsupported", `${join(dir, entry)}: ${need} is not supported. Leave this task out`);
   }
+  await refuseMisnamedCompose(dir);
   const config = parseTaskToml(await readTaskText(dir, "task.toml", MAX_TOML_MEBIBYTES), join(dir, "task.toml"));
   const instruction = withoutCanary(await readTaskText(dir, "instruction.md", MAX_INSTRUCTION_MEBIBYTES));
   if (instruction === "") throw new TaskError("invalid_task", `${join(dir, "instruction.md")} is empty`);
