@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { writeReport } from "../src/index.js";
 import { attemptLines } from "../src/report/attempt-lines.js";
+import { clueOf } from "../src/report/clue.js";
 import { clip, encodedBytes } from "../src/report/encode.js";
 import { readOverview } from "../src/report/overview.js";
 import { makeBenchmark, newFolder, run } from "./fixtures.js";
@@ -101,6 +102,15 @@ test("150 MB of results make a page under 32 MiB, in a heap of 64 MiB", async ()
   await promisify(execFile)(process.execPath, [...flags, "-e", script, runner, dir]);
   expect(statSync(join(dir, "report.html")).size).toBeLessThan(32 * 2 ** 20);
   expect(dataIn(dir).attempts.at(-1).details.tables.warnings.total).toBe(50);
+});
+
+test("builds that fail alike are one group, whatever their task's name and their earlier output", () => {
+  const clueFor = (task, end) =>
+    clueOf(`/data/${task}/Dockerfile failed: ${"apt-get install; ".repeat(30)}\nbuilding ${task}'s own\n${end}`, task);
+  const short = clueFor("a", "No space left after 1.5 s");
+  expect(short.clue).toMatch(/^\/data\/a\/Dockerfile failed.{150,250}No space left after 1.5 s$/);
+  expect(clueFor("c++ (a longer name)", "No space left after 112.25 s").pattern).toBe(short.pattern);
+  expect(clueFor("a", "No such header after 1.5 s").pattern).not.toBe(short.pattern);
 });
 
 test.each(["a", "<", "\u0001", "é", "😀"])("text of %j is clipped by its size in the page, and stays whole", (unit) => {

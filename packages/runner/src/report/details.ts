@@ -43,7 +43,8 @@ function tablesOf(result: AttemptResult): Record<TableName, unknown[][]> {
 
 function factsOf({ setup, freshVerifier }: AttemptResult): Fact[] {
   const facts: Fact[] = [];
-  if (setup) facts.push(["Set-up", setup.fromSnapshot ? "from a snapshot" : (setup.reason ?? "its own")]);
+  const origin = setup?.fromSnapshot ? "from a snapshot" : setup?.reason;
+  if (origin) facts.push(["Set-up", origin]);
   if (freshVerifier) facts.push(["Verifier", "in a fresh sandbox"]);
   return facts;
 }

@@ -1,10 +1,10 @@
 import { isPass } from "../output/pass-at-k.js";
 import type { AgentStatus, AttemptResult } from "../output/records.js";
+import { clueOf } from "./clue.js";
 import { clip } from "./encode.js";
 import { type LogTail, type Row, STAGES, type Verdict } from "./page/data.js";
 
 const MAX_TASK_BYTES = 300;
-const MAX_CLUE_BYTES = 240;
 const MAX_HOST_BYTES = 64;
 const MAX_HOSTS = 5;
 
@@ -42,13 +42,6 @@ function explain(result: AttemptResult, logs: readonly LogTail[]): [cause: strin
   return [`The agent ${describeAgent(agent)}`, agent.message ?? lastLineOf("agent.log")];
 }
 
-/** A long message starts with what failed and ends with why. */
-function abridge(text: string): string {
-  const line = text.replace(/\s+/g, " ").trim();
-  if (clip(line, MAX_CLUE_BYTES) === line) return line;
-  return clip(line, MAX_CLUE_BYTES / 2) + clip(line, MAX_CLUE_BYTES / 2, "end");
-}
-
 export function rowOf(result: AttemptResult, logs: readonly LogTail[]): Row {
   const [cause, clue] = explain(result, logs);
   const startMs = Date.parse(result.startedAt);
@@ -59,7 +52,7 @@ export function rowOf(result: AttemptResult, logs: readonly LogTail[]): Row {
     verdict: verdictOf(result),
     reward: mainRewardOf(result),
     cause,
-    clue: abridge(clue),
+    ...clueOf(clue, result.task),
     startMs,
     durationMs: result.durationMs,
     stagesMs: STAGES.map((stage) => {

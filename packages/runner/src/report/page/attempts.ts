@@ -3,17 +3,8 @@ import type { Details, Overview, Row } from "./data.js";
 export interface Attempt extends Row {
   /** The task, and the attempt's number where a task has several. */
   label: string;
-  /** The clue without what varies between tasks. */
-  pattern: string;
   searchText: string;
   readDetails(): Details | null;
-}
-
-function patternOf({ task, clue }: Row): string {
-  const escaped = task.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  const general = clue.includes(task) ? clue.replace(new RegExp(`(?<!\\w)${escaped}(?!\\w)`, "g"), "#") : clue;
-  // Three digits alone are most often a status, and 401 is another cause than 429.
-  return general.replace(/[\w.-]+/g, (word) => (/\d/.test(word) && !/^[1-5]\d\d\.?$/.test(word) ? "#" : word));
 }
 
 export function readPageData(): { overview: Overview; attempts: Attempt[] } {
@@ -25,7 +16,6 @@ export function readPageData(): { overview: Overview; attempts: Attempt[] } {
     const label = overview.attemptsPerTask > 1 ? `${row.task} #${row.attempt}` : row.task;
     return Object.assign(row, {
       label,
-      pattern: patternOf(row),
       searchText: [label, row.cause, row.clue, ...row.blockedHosts].join("\n").toLowerCase(),
       readDetails: () => JSON.parse(lines[2 * index + 1] ?? ""),
     });

@@ -31,6 +31,8 @@ export interface Row {
   cause: string;
   /** One line of evidence for the cause. */
   clue: string;
+  /** Equal for clues that differ only in what varies between tasks; empty where there is no clue. */
+  pattern: string;
   startMs: number;
   durationMs: number;
   /** In the order of `STAGES`: the start, counted from the attempt's, and the length. */
