@@ -81,6 +81,13 @@ describe.concurrent("a fresh verifier", () => {
     expect(result.rewards).toEqual({ reward: 1 });
   });
 
+  test("its own health check is awaited", async () => {
+    const { result } = await runTask({
+      "task.toml": 'verifier.environment.healthcheck = { command = "false", retries = 1 }',
+    });
+    expect(result.error).toMatchObject({ code: "healthcheck_failed", phase: "verify" });
+  });
+
   test("a failed open is retried without running the agent again, whose sandbox is gone by then", async () => {
     const workdirs = [];
     const env = watched(hostProcess, (_spec, count) => {
@@ -148,6 +155,12 @@ describe.skipIf(!engine).concurrent("a fresh verifier on Docker", () => {
     );
     expect(result.rewards, JSON.stringify(result.error) + read("verifier.log")).toEqual({ reward: 1 });
     expect(result.freshVerifier.usage.cpuTimeMs).toBeGreaterThan(0);
+  });
+
+  test("the verifier's own docker_image has to hold the tests", async () => {
+    const toml = `environment.docker_image = "${image}"\nverifier.environment.docker_image = "${image}"`;
+    const { result } = await runTask({ "task.toml": toml }, { env: docker, harness: "nop" });
+    expect(result.error.message).toContain("image has no /tests/test.sh");
   });
 
   test("the user's evaluation keys reach only the verifier, and are recorded", async () => {
