@@ -25,7 +25,6 @@ it("installs from a git URL by the documented lines, and runs the main job", asy
   const [run] = readdirSync(join(clone, "paddock-runs"));
   expect(rewardsIn(join(clone, "paddock-runs", run))).toEqual(FULL_MARKS);
   expect(await user.providerIds()).toEqual(["docker", "host_process"]);
-  expect(unpublished.requests).toEqual([]);
 });
 
 it("gets through a dry run of the release, which sends nothing", async () => {

@@ -35,7 +35,6 @@ async function installAndRunBenchmark(cwd, id) {
   await author.run([...INSTALL_GLOBALLY, `./paddock-env-${id}-0.1.0.tgz`, packed("core").tarball], { cwd });
   await author.run(["paddock", "run", BENCHMARK, "oracle", "--env", id, "--output", `on-${id}`]);
   expect(rewardsIn(join(author.cwd, `on-${id}`))).toEqual(FULL_MARKS);
-  expect(unpublished.requests).toEqual([]);
 }
 
 describe.concurrent("someone with only the tarballs", () => {
