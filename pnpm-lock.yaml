@@ -399,18 +399,39 @@ importers:
       '@paddock/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@paddock/env-daytona':
+        specifier: workspace:^
+        version: link:../../packages/env-daytona
       '@paddock/env-docker':
         specifier: workspace:^
         version: link:../../packages/env-docker
       '@paddock/env-host-process':
         specifier: workspace:^
         version: link:../../packages/env-host-process
+      '@paddock/env-modal':
+        specifier: workspace:^
+        version: link:../../packages/env-modal
+      '@paddock/env-opensandbox':
+        specifier: workspace:^
+        version: link:../../packages/env-opensandbox
       '@paddock/lab':
         specifier: workspace:^
         version: link:../lab
       '@paddock/runner':
         specifier: workspace:^
         version: link:../../packages/runner
+      '@paddock/stand-in-daytona':
+        specifier: workspace:^
+        version: link:../stand-in-daytona
+      '@paddock/stand-in-kit':
+        specifier: workspace:^
+        version: link:../stand-in-kit
+      '@paddock/stand-in-modal':
+        specifier: workspace:^
+        version: link:../stand-in-modal
+      '@paddock/stand-in-opensandbox':
+        specifier: workspace:^
+        version: link:../stand-in-opensandbox
       esbuild:
         specifier: ^0.27.7
         version: 0.27.7

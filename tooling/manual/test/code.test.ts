@@ -1,12 +1,18 @@
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { findEngine } from "@paddock/lab";
+import { findLab } from "@paddock/lab";
+import { startDaytonaStandIn } from "@paddock/stand-in-daytona";
+import { confinedChildVariables, forgetVendorVariables } from "@paddock/stand-in-kit";
+import { startStandIn as startModalStandIn } from "@paddock/stand-in-modal";
+import { startStandIn as startOpenSandboxStandIn } from "@paddock/stand-in-opensandbox";
 import { transformSync } from "esbuild";
 import { afterAll, expect, it } from "vitest";
 import { blocks, node, paddock, root, withLabImages } from "./pages.js";
 
-const engine = findEngine();
-const env = { ...process.env, ...engine?.env };
+forgetVendorVariables();
+const engine = findLab();
+const env = { ...process.env, ...engine?.env, ...confinedChildVariables() };
+const STAND_INS = { daytona: startDaytonaStandIn, modal: startModalStandIn, opensandbox: startOpenSandboxStandIn };
 
 /** Pages whose code another suite runs, or that quote the tests themselves. */
 const RUN_ELSEWHERE = ["docs/lab.md", "docs/writing-a-provider.md"];
@@ -29,11 +35,15 @@ const programs = blocks.filter(
 for (const [index, { name, text }] of programs.entries()) {
   const isHarness = /^export .*function run\(/m.test(text);
   const source = isHarness || /^import /m.test(text) ? text : SESSION + text;
-  it.skipIf(source.includes("docker") && !engine).concurrent(`${name} runs, and prints what it says`, async () => {
+  const startStandIn = STAND_INS[/@paddock\/env-(\w+)/.exec(source)?.[1]];
+  const needsEngine = startStandIn || source.includes("docker");
+  it.skipIf(needsEngine && !engine).concurrent(`${name} runs, and prints what it says`, async ({ onTestFinished }) => {
+    const standIn = await startStandIn?.(engine);
+    onTestFinished(() => standIn?.close());
     const isTest = source.includes('from "vitest"');
     const file = join(folder, `block${index}${isTest ? ".test" : ""}.mjs`);
     writeFileSync(file, transformSync(withLabImages(source, engine), { loader: "ts", target: "node20" }).code);
-    const options = { cwd: folder, env: { ...env, NO_COLOR: "1" } };
+    const options = { cwd: folder, env: { ...env, ...standIn?.env, NO_COLOR: "1" } };
     if (isHarness) {
       const { stdout } = await paddock(["run", "examples/benchmark/edit-ini", file, "--json"], options);
       expect(JSON.parse(stdout)).toMatchObject({ scored: 1, agentErrors: 0 });
