@@ -12,6 +12,7 @@ import {
 } from "@paddock/core/provider";
 import type { Options } from "./options.js";
 import { makeSessionFolder, parentFolder, sessionFolderAt } from "./session-folder.js";
+import { supplySetsid } from "./setsid.js";
 import { sessionVariables } from "./variables.js";
 import { removalScript, runCleanUp, startWatchdog } from "./watchdog.js";
 
@@ -52,7 +53,8 @@ export async function createSandbox({ params }: SandboxSpec<Options>, context: C
   context.onFailure(destroy);
   await makeSessionFolder(folder, { labels, killProcessesScript });
 
-  const env = sessionVariables(params, folder);
+  const variables = sessionVariables(params, folder);
+  const env = process.platform === "darwin" ? await supplySetsid(join(folder.path, "bin"), variables) : variables;
   const workdir = params.setup.workdir ?? folder.workspace;
   const kept = { enterCommand: `cd ${quoteShell(workdir)}`, removeCommand: `rm -rf ${quoteShell(folder.path)}` };
   return {

@@ -9,8 +9,9 @@ import { type Ending, RunningCommand } from "./running-command.js";
 
 /** A command cannot be found before it has its tag. Only a shell that was stopped from inside takes this long. */
 const START_GRACE_MS = 20_000;
-/** For the last output of a killed command to arrive. */
-const DRAIN_GRACE_MS = 5000;
+/** Together, the time for the last output of a killed command to arrive. */
+const KILL_ATTEMPTS = 5;
+const KILL_INTERVAL_MS = 1000;
 const KILLED_EXIT_CODE = 137;
 const CWD_FAULTS = {
   file_not_found: "does not exist",
@@ -70,9 +71,13 @@ export async function startShellCommand(host: CommandHost, request: ShellRequest
 
   const killTree = async (): Promise<void> => {
     await settlesWithin(job.started.promise, START_GRACE_MS);
-    await host.kill({ first: tag, last: tag });
-    job.drain();
-    if (!(await settlesWithin(job.ended.promise, DRAIN_GRACE_MS))) shell.end();
+    // Where the tag is a variable, it shows only a moment after the start.
+    for (let attempt = 0; attempt < KILL_ATTEMPTS; attempt++) {
+      await host.kill({ first: tag, last: tag });
+      job.drain();
+      if (await settlesWithin(job.ended.promise, KILL_INTERVAL_MS)) return;
+    }
+    shell.end();
   };
   const ending = job.ended.promise.then(async (end): Promise<Ending> => {
     if (end.kind === "broken") {

@@ -4,6 +4,7 @@ import { randomBytes } from "node:crypto";
  * Every process carries the number of the call that started it, so that its tree can be found after `setsid`, a
  * double fork or `env -i`. On Linux the tag is the soft limit on resident memory: the kernel does not enforce it,
  * children inherit it, and any user can read it in /proc/PID/stat. Elsewhere it is a variable, which `ps` shows.
+ * macOS hides the variables of its own programs, so there a witness also vouches for each call's process group.
  */
 export const TAG_VARIABLE = "PADDOCK_PROCESS_TAG";
 
@@ -28,13 +29,18 @@ export function tagCommand(tag: number): string {
   return `export ${TAG_VARIABLE}=${tag}; [ -z "$_pd_limits" ] || ulimit -S -m ${tag}`;
 }
 
-/** Sets `_pd_limits` where a limit can serve as the tag. */
-export const TAG_PROBE = `_pd_limits=$(exec 2>/dev/null; ulimit -S -m ${LOWEST_TAG} && read -r s </proc/self/stat &&
-  case $s in (*" ${BigInt(LOWEST_TAG) * 1024n} "*) echo 1;; esac)`;
+/**
+ * Sets `_pd_limits` where a limit can serve as the tag. QEMU, which runs an image of another CPU, makes up the content
+ * of /proc/self/stat, and leaves the second path and those of other processes alone.
+ */
+export const TAG_PROBE = `_pd_limits=$(exec 2>/dev/null; ulimit -S -m ${LOWEST_TAG} && for f in self thread-self; do
+  read -r s <"/proc/$f/stat" && case $s in (*" ${BigInt(LOWEST_TAG) * 1024n} "*) echo 1;; esac
+done)`;
 
 /**
  * `_pd_find FIRST LAST [SIGNAL]` leaves " pid=tag" in `_pd_found` for each process with such a tag and for each
  * descendant of one. With /proc it starts no process, so it also works in a sandbox that is at its pid limit.
+ * With `ps`, a process titled `paddock-witness GROUP TAG` gives that tag to every member of that process group.
  * `_pd_kill FIRST LAST` stops them as it finds them, so that none can fork away, and then kills them all.
  */
 export const PROCESS_FUNCTIONS = `${TAG_PROBE}
@@ -61,16 +67,26 @@ _pd_scan_proc() {
   done
 }
 _pd_scan_ps() {
-  while read -r _pd_pid _pd_parent _pd_state _pd_line; do
+  while read -r _pd_pid _pd_parent _pd_group _pd_state _pd_line; do
     _pd_tag=0
-    case $_pd_line in *" ${TAG_VARIABLE}="*) _pd_tag=\${_pd_line##*" ${TAG_VARIABLE}="};; esac
+    case $_pd_line in
+      "paddock-witness "*)
+        _pd_line=\${_pd_line#* }; _pd_group=\${_pd_line%% *}; _pd_tag=\${_pd_line#* }; _pd_tag=\${_pd_tag%% *}
+        case $_pd_groups in *" $_pd_group="*) continue;; esac
+        if [ "$_pd_tag" -ge "$_pd_first" ] && [ "$_pd_tag" -le "$_pd_last" ]; then
+          _pd_groups="$_pd_groups $_pd_group=$_pd_tag"; _pd_more=1
+        fi
+        continue;;
+      *" ${TAG_VARIABLE}="*) _pd_tag=\${_pd_line##*" ${TAG_VARIABLE}="};;
+    esac
+    case $_pd_groups in *" $_pd_group="*) _pd_tag=\${_pd_groups#*" $_pd_group="};; esac
     _pd_visit "$_pd_pid" "$_pd_parent" "$_pd_state" "\${_pd_tag%% *}"
   done <<END_OF_LIST
-$(ps axeww -o pid= -o ppid= -o state= -o command=)
+$(ps axeww -o pid= -o ppid= -o pgid= -o state= -o command=)
 END_OF_LIST
 }
 _pd_find() {
-  _pd_first=$1 _pd_last=$2 _pd_signal=$3 _pd_found= _pd_more=1
+  _pd_first=$1 _pd_last=$2 _pd_signal=$3 _pd_found= _pd_groups= _pd_more=1
   while [ -n "$_pd_more" ]; do
     _pd_more=
     if [ -n "$_pd_limits" ]; then _pd_scan_proc; else _pd_scan_ps; fi 2>/dev/null

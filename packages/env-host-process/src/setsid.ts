@@ -1,0 +1,35 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+
+/**
+ * Core starts each command through the sandbox's `setsid`. macOS has none, and its `ps` does not show the variables of
+ * the system's own programs, `sh` among them, so a command's tag cannot be read there. This one also leaves a witness:
+ * a process outside the new group, whose title names the group and its tag for as long as the group has a member.
+ */
+const SETSID = `#!/usr/bin/perl
+use POSIX ();
+shift if $ARGV[0] eq "--";
+POSIX::setsid();
+my ($group, $tag) = (getpgrp, $ENV{PADDOCK_PROCESS_TAG});
+defined(my $child = fork) or die "setsid: $!\\n";
+if (!$child) {
+  setpgrp;
+  $0 = "paddock-witness $group $tag";
+  POSIX::close($_) for 0 .. 9;
+  POSIX::_exit(0) if fork // POSIX::_exit(1);
+  for (my $pause = 0.01; kill 0, -$group; $pause *= $pause < 0.5 ? 2 : 1) { select undef, undef, undef, $pause }
+  POSIX::_exit(0);
+}
+waitpid $child, 0;
+exec { $ARGV[0] } @ARGV;
+my $code = $! == POSIX::ENOENT() ? 127 : 126;
+print STDERR "$ARGV[0]: $!\\n";
+exit $code;
+`;
+
+/** Returns the variables with a PATH that leads to it. */
+export async function supplySetsid(folder: string, env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
+  await mkdir(folder);
+  await writeFile(join(folder, "setsid"), SETSID, { mode: 0o700 });
+  return { ...env, PATH: `${folder}:${env.PATH ?? "/usr/bin:/bin"}` };
+}
