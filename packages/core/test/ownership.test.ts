@@ -51,3 +51,9 @@ it("collects only what is orphaned or expired, past a failure, and images only w
   expect((await collectGarbage(provider)).failures).toMatchObject([{ message: "busy" }]);
   expect(removed).toEqual(garbage);
 });
+
+it("removes nothing when dryRun is misspelt", async () => {
+  const { provider, removed } = setUp();
+  await expect(collectGarbage(provider, {}, { dry_run: true })).rejects.toThrow('the nearest valid one is "dryRun"');
+  expect(removed).toEqual([]);
+});

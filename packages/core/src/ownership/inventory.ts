@@ -1,5 +1,7 @@
+import { z } from "zod";
 import type { Diagnosis, Inventory, Provider, ProviderResource } from "../contract/provider.js";
 import { messageOf, PaddockError, toPaddockError } from "../errors.js";
+import { parseStrict } from "../spec/parse-strict.js";
 import { toSpec } from "../spec/resolve-spec.js";
 import { redactError } from "../spec/secrets.js";
 import { LABELS } from "./labels.js";
@@ -24,6 +26,8 @@ export interface GarbageOptions {
   /** Also removes the images that Paddock built and that nothing uses. */
   images?: boolean;
 }
+
+const garbageOptionsSchema = z.strictObject({ dryRun: z.boolean().optional(), images: z.boolean().optional() });
 
 export interface GarbageReport {
   removed: OwnedResource[];
@@ -77,8 +81,9 @@ export async function listOwned(provider: Provider, params: unknown = {}): Promi
 export async function collectGarbage(
   provider: Provider,
   params: unknown = {},
-  { dryRun = false, images = false }: GarbageOptions = {},
+  options: GarbageOptions = {},
 ): Promise<GarbageReport> {
+  const { dryRun, images } = parseStrict(garbageOptionsSchema, options, "The options of collectGarbage");
   const spec = toSpec(provider, params);
   const report: GarbageReport = { removed: [], failures: [] };
   for (const resource of await listOwned(provider, spec)) {
