@@ -124,3 +124,28 @@ it("stops a tar that never ends or that lies, and keeps the file that a failed d
   await session.exec("mkfifo pipe");
   await expect(session.download("pipe", join(outside, "victim"))).rejects.toMatchObject({ code: "io_error" });
 });
+
+it("copies a file whose content tar sends under an excluded name, and counts it", async () => {
+  await using session = await openSession(localProvider().provider);
+  await session.exec("mkdir a b && echo content >a/file && chmod 750 a/file && ln a/file b/file");
+  // Whichever name tar meets first, one of the two copies has only the link.
+  for (const [kept, exclude] of [
+    ["a", ["b"]],
+    ["b", ["a"]],
+  ]) {
+    const copy = join(folder, `out-${kept}`);
+    await expect(session.download(".", copy, { exclude, maxBytes: 7 })).rejects.toMatchObject({ code: "too_large" });
+    await session.download(".", copy, { exclude });
+    expect(await readdir(copy)).toEqual([kept]);
+    expect(await readFile(join(copy, kept, "file"), "utf8")).toBe("content\n");
+    expect((await lstat(join(copy, kept, "file"))).mode).toBe(0o100750);
+  }
+});
+
+it("takes no empty or missing local path for the current folder", async () => {
+  await using session = await openSession(localProvider().provider);
+  for (const local of ["", undefined]) {
+    await expect(session.download(".", local)).rejects.toMatchObject({ code: "invalid_spec" });
+    await expect(session.upload(local, "copy")).rejects.toMatchObject({ code: "invalid_spec" });
+  }
+});

@@ -1,15 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { chmod, mkdir, rename, rm, symlink } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, posix, resolve } from "node:path";
 import { type Readable, Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { DownloadOptions } from "../contract/files.js";
-import { checkOptions, resolvePath } from "../session/call-options.js";
+import { checkOptions, checkPath, resolvePath } from "../session/call-options.js";
 import type { CommandHost } from "../session/command-host.js";
 import { READ_SCRIPT } from "./content.js";
 import { stat } from "./entries.js";
-import { extractTree, lstatIfAny } from "./extract-tree.js";
+import { extractTree, type FileTarget, lstatIfAny } from "./extract-tree.js";
 import { type FileCommand, fileError, runFileCommand, tooLarge } from "./file-command.js";
 import { toLocalError } from "./local-error.js";
 
@@ -65,6 +65,19 @@ async function replaceWith(localPath: string, make: (draftPath: string) => Promi
   }
 }
 
+function receiveFile(
+  host: CommandHost,
+  command: Omit<FileCommand, "script">,
+  { localPath, mode, maxBytes }: FileTarget,
+): Promise<void> {
+  return replaceWith(localPath, async (draftPath) => {
+    await receive(host, { ...command, script: READ_SCRIPT }, maxBytes, (bytes) =>
+      pipeline(bytes, createWriteStream(draftPath, { flags: "wx", mode: 0o600, highWaterMark: BUFFER_BYTES })),
+    );
+    await chmod(draftPath, mode);
+  });
+}
+
 export async function download(
   host: CommandHost,
   remoteName: string,
@@ -72,6 +85,7 @@ export async function download(
   options: DownloadOptions,
 ): Promise<void> {
   checkOptions("download", options);
+  checkPath(localName);
   const { maxBytes = DEFAULT_MAX_BYTES, exclude = [], ...caller } = options;
   const path = resolvePath(host.driver.workdir, remoteName);
   const command = { ...caller, action: "download", path };
@@ -86,20 +100,17 @@ export async function download(
         throw fileError("unsafe_archive", "download to", localPath, "it is a link. Name the folder that it points to");
       }
       await mkdir(localPath, { recursive: true });
+      const fetchFile = (name: string, target: FileTarget): Promise<void> =>
+        receiveFile(host, { ...command, path: posix.join(path, name) }, target);
       await receive(host, { ...command, script: TREE_SCRIPT }, maxBytes + ARCHIVE_ALLOWANCE_BYTES, (archive) =>
-        extractTree(archive, localPath, { maxBytes, exclude }),
+        extractTree(archive, localPath, { maxBytes, exclude, fetchFile }),
       );
       if (!present) await chmod(localPath, mode);
     } else if (source.type === "symlink") {
       await replaceWith(localPath, (draftPath) => symlink(source.linkTarget ?? "", draftPath));
     } else {
       if (source.sizeBytes > maxBytes) throw tooLarge("download", path, maxBytes);
-      await replaceWith(localPath, async (draftPath) => {
-        await receive(host, { ...command, script: READ_SCRIPT }, maxBytes, (bytes) =>
-          pipeline(bytes, createWriteStream(draftPath, { flags: "wx", mode: 0o600, highWaterMark: BUFFER_BYTES })),
-        );
-        await chmod(draftPath, mode);
-      });
+      await receiveFile(host, command, { localPath, mode, maxBytes });
     }
   } catch (error) {
     throw toLocalError(error, "write the download");

@@ -11,9 +11,17 @@ const MAX_NAME_LENGTH = 4096;
 /** No set-id bit comes out of a sandbox. */
 const KEPT_MODE_BITS = 0o777;
 
+export interface FileTarget {
+  localPath: string;
+  mode: number;
+  maxBytes: number;
+}
+
 export interface ExtractOptions {
   maxBytes: number;
   exclude: readonly string[];
+  /** For a hard link to an excluded file: an archive holds the content once, under the name that came first. */
+  fetchFile(name: string, target: FileTarget): Promise<void>;
 }
 
 interface EntryHeader {
@@ -94,7 +102,7 @@ class TreeWriter {
   }
 
   /** Makes way for an entry, and returns its path. */
-  private async clear(name: string, isFolder = false): Promise<string> {
+  async clear(name: string, isFolder = false): Promise<string> {
     await this.ensureFolder(posix.dirname(name), name);
     const path = join(this.root, name);
     const present = await lstatIfAny(path);
@@ -119,6 +127,7 @@ export async function extractTree(
   const feeding = pipeline(archive, entries as unknown as NodeJS.WritableStream);
   // Its failure also fails the loop below.
   feeding.catch(() => {});
+  const modesOfMissing = new Map<string, number>();
   let [entryCount, sizeBytes] = [0, 0];
   try {
     for await (const entry of entries) {
@@ -129,7 +138,9 @@ export async function extractTree(
           const limits = `${options.maxBytes} bytes and ${MAX_ENTRIES} entries`;
           throw new PaddockError("too_large", `The download is past the limit of ${limits}`);
         }
-        await writer.write(name, entry.header, entry);
+        const { type, linkname, mode = 0 } = entry.header;
+        if (type === "link" && isExcluded(relativeName(linkname ?? ""))) modesOfMissing.set(name, mode);
+        else await writer.write(name, entry.header, entry);
       }
       entry.resume();
     }
@@ -137,6 +148,11 @@ export async function extractTree(
   } catch (error) {
     if (error instanceof PaddockError || (error instanceof Error && "syscall" in error)) throw error;
     throw new PaddockError("io_error", `The sandbox sent a damaged archive: ${messageOf(error)}`, { cause: error });
+  }
+  for (const [name, mode] of modesOfMissing) {
+    const localPath = await writer.clear(name);
+    await options.fetchFile(name, { localPath, mode: mode & KEPT_MODE_BITS, maxBytes: options.maxBytes - sizeBytes });
+    sizeBytes += (await lstat(localPath)).size;
   }
   await writer.finish();
 }

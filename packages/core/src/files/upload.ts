@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { lstat, readlink } from "node:fs/promises";
 import type { FileOptions } from "../contract/files.js";
-import { checkOptions, resolvePath } from "../session/call-options.js";
+import { checkOptions, checkPath, resolvePath } from "../session/call-options.js";
 import type { CommandHost } from "../session/command-host.js";
 import { inlineIfShort } from "../session/input.js";
 import { writeFile } from "./content.js";
@@ -25,6 +25,7 @@ export async function upload(
   options: FileOptions,
 ): Promise<void> {
   checkOptions("upload", options);
+  checkPath(localPath);
   const command = { ...options, action: "upload to", path: resolvePath(host.driver.workdir, remoteName) };
   try {
     const stats = await lstat(localPath);

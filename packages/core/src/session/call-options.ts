@@ -53,8 +53,13 @@ export function checkOptions(call: keyof typeof SCHEMAS, options: unknown): void
   parseStrict(SCHEMAS[call], options, `The options of ${call}`);
 }
 
-export function resolvePath(workdir: string, path: string): string {
+/** An empty path, as an unset variable gives, must not pass for the current folder. */
+export function checkPath(path: string): void {
   checkWord(path, "A path");
   if (path === "") throw new PaddockError("invalid_spec", 'A path cannot be empty. "." is the working folder');
+}
+
+export function resolvePath(workdir: string, path: string): string {
+  checkPath(path);
   return posix.resolve(workdir, path);
 }
