@@ -95,9 +95,11 @@ export function jobScript(marker: Marker, job: JobScript): string {
     `exec \${_pd_setsid:+"$_pd_setsid" --} ${job.argv.map(quoteShell).join(" ")}`,
   ].join("\n");
   const feed = job.stdin instanceof Uint8Array ? `${printBytes(job.stdin)} 2>/dev/null | ` : "";
-  const supervised = `${feed}{ _pd_count_memory_kills
-_pd_said=$(exec 2>&1; (${command}); echo "status=$?")
-${job.framesStdout ? `${note("end")} >&4; ` : ""}_pd_report '${marker.format}'; }`;
+  const report = `${job.framesStdout ? `${note("end")} >&4; ` : ""}_pd_report '${marker.format}'`;
+  // Bash keeps quiet about a signal inside $( ), so there it takes a pipe, and one more process.
+  const supervised = `${feed}{ _pd_count_memory_kills; _pd_run() { (${command}); echo "status=$?"; }
+if [ -z "$BASH_VERSION" ]; then _pd_said=$(exec 2>&1; _pd_run); ${report}
+else _pd_run 2>&1 | { IFS= read -r -d '' _pd_said; _pd_said=\${_pd_said%?}; ${report}; }; fi; }`;
   // Descriptors 4 and 5 are the command's pipes, and 3 is the shell's own stderr.
   const relayed = `{ { ${supervised}; } 5>&1 >/dev/null 3>&- | "$_pd_cat" >&3 4>&-; } 4>&1 | "$_pd_cat"`;
   if (job.stdin === "stream") {
