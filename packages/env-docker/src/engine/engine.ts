@@ -7,7 +7,7 @@ import { engineCall, engineMessage } from "./errors.js";
 
 /** Docker 20.10 and Podman 4. */
 const OLDEST_API_MINOR = 41;
-const NEWEST_API_MINOR = 47;
+const NEWEST_API_MINOR = 49;
 const ANSWER_DEADLINE_MS = 30_000;
 
 /** The fields of `docker info` that we read. */
@@ -51,6 +51,10 @@ const engines = new Map<string, Promise<Engine>>();
 
 export function apiMinorOf(apiVersion: string): number {
   return Number(apiVersion.split(".")[1]);
+}
+
+export function usesContainerdStore(info: EngineInfo): boolean {
+  return info.DriverStatus?.some(([key]) => key === "driver-type") ?? false;
 }
 
 function unreachable(address: EngineAddress, error: unknown): PaddockError {

@@ -1,14 +1,18 @@
 import { createRedactor } from "@paddock/core";
 import { PaddockError } from "@paddock/core/provider";
 import type Docker from "dockerode";
+import { dial } from "./containers.js";
 import { findLogin, type RegistryLogin } from "./credentials.js";
-import type { Engine } from "./engine.js";
+import { apiMinorOf, type Engine, usesContainerdStore } from "./engine.js";
 import { engineCall, engineError, engineMessage, statusOf, unlessMissing } from "./errors.js";
 import { parseImageReference } from "./image-reference.js";
 import { failureIn, readProgress } from "./progress.js";
 import { SharedWork, type Waiter, type WorkContext } from "./shared-work.js";
 
 const PROGRESS_INTERVAL_MS = 2_000;
+/** Docker 28.1, the first that describes a chosen platform of an image. */
+const PLATFORM_INSPECT_API_MINOR = 49;
+const ARCHITECTURE_ALIASES: Record<string, string> = { x86_64: "amd64", aarch64: "arm64", i386: "386" };
 
 export type Image = Docker.ImageInspectInfo;
 
@@ -24,8 +28,37 @@ export function inspectImage(engine: Engine, reference: string): Promise<Image |
   return engineCall(`look up the image ${reference}`, unlessMissing(engine.docker.getImage(reference).inspect()));
 }
 
+/** A Dockerfile may also write `linux/x86_64` or `amd64`. */
+function parsePlatform(platform: string): { os: string; architecture: string; variant: string | undefined } {
+  const [name = "", variant] = platform
+    .toLowerCase()
+    .replace(/^linux\//, "")
+    .split("/");
+  return { os: "linux", architecture: ARCHITECTURE_ALIASES[name] ?? name, variant };
+}
+
 function isForPlatform(image: Image, platform: string | undefined): boolean {
-  return platform === undefined || platform.split("/")[1] === image.Architecture;
+  return platform === undefined || parsePlatform(platform).architecture === image.Architecture;
+}
+
+/**
+ * containerd's store holds several platforms under one name. Unless it is asked for one, it describes the engine's own,
+ * and with blanks if that one was not pulled.
+ */
+async function inspectPlatform(
+  engine: Engine,
+  reference: string,
+  platform: string | undefined,
+): Promise<Image | undefined> {
+  const image = await inspectImage(engine, reference);
+  if (!image || (image.Architecture && isForPlatform(image, platform))) return image;
+  if (!usesContainerdStore(await engine.info())) return image;
+  if (platform === undefined || apiMinorOf(engine.apiVersion) < PLATFORM_INSPECT_API_MINOR) {
+    return image.Architecture ? image : undefined;
+  }
+  const options = { platform: JSON.stringify(parsePlatform(platform)) };
+  const request = { path: `/images/${reference}/json?`, method: "GET", options, statusCodes: { 200: true } };
+  return engineCall(`look up the image ${reference}`, unlessMissing(dial<Image>(engine, request)));
 }
 
 /** The engine passes a registry's refusal on as text, under whatever status. */
@@ -76,11 +109,10 @@ async function pull(
     if (statusOf(error) !== undefined) throw pullError(reference, engineMessage(error), login);
     throw engineError(error, `pull ${reference}`);
   }
-  const image = await inspectImage(engine, reference);
-  if (!image) throw pullError(reference, "it ended early", login);
-  // containerd's store holds several platforms under one name and describes only one. There the create checks it.
-  const holdsSeveral = (await engine.info()).DriverStatus?.some(([key]) => key === "driver-type");
-  if (holdsSeveral || isForPlatform(image, platform)) return image;
+  const image = await inspectPlatform(engine, reference, platform);
+  if (!image) throw pullError(reference, `it ended with no image for ${platform ?? "this engine"}`, login);
+  // An older engine with containerd's store may describe another platform. There the create checks it.
+  if (isForPlatform(image, platform) || usesContainerdStore(await engine.info())) return image;
   const fault = `The image ${reference} exists for linux/${image.Architecture}, and not for ${platform}`;
   throw new PaddockError("image_not_found", `${fault}. Change platform, or the image`);
 }
@@ -88,7 +120,7 @@ async function pull(
 /** The local image, pulled first if it is missing. Sessions that wait for the same pull share it. */
 export async function ensureImage(engine: Engine, reference: string, options: ImageOptions = {}): Promise<Image> {
   const { platform } = options;
-  const local = await inspectImage(engine, reference);
+  const local = await inspectPlatform(engine, reference, platform);
   if (local && isForPlatform(local, platform)) return local;
   const key = JSON.stringify([engine.address.host, engine.hostEnv.DOCKER_CONFIG, reference, platform]);
   return pulls.join(key, options, (work) => pull(engine, reference, platform, work));

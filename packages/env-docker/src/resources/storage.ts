@@ -1,18 +1,21 @@
 import { type CreateContext, PaddockError } from "@paddock/core/provider";
-import type { EngineInfo } from "../engine/index.js";
+import { type EngineInfo, usesContainerdStore } from "../engine/index.js";
 
-export const STORAGE_REMEDY = "Put the engine's data on btrfs, zfs, or xfs mounted with pquota";
+export const STORAGE_REMEDY =
+  "Put the engine's data on btrfs, zfs, or xfs mounted with pquota, and turn off containerd's image store";
 
 function backingOf(info: EngineInfo): string | undefined {
   return info.DriverStatus?.find(([name]) => name === "Backing Filesystem")?.[1];
 }
 
 export function storageOf(info: EngineInfo): string {
+  if (usesContainerdStore(info)) return `containerd's ${info.Driver}`;
   return backingOf(info) ? `${info.Driver} on ${backingOf(info)}` : info.Driver;
 }
 
 /** Other drivers are never asked, because some, such as containerd's, take a size and ignore it. */
 export function mayLimitStorage(info: EngineInfo): boolean {
+  if (usesContainerdStore(info)) return false;
   if (info.Driver === "overlay2" || info.Driver === "overlay") return backingOf(info) === "xfs";
   return ["btrfs", "zfs", "devicemapper"].includes(info.Driver);
 }
