@@ -225,3 +225,14 @@ it("recognises an error from another copy of core", async () => {
   expect(isPaddockError(new other.PaddockError("auth", "no key"), "auth")).toBe(true);
   expect(new Error("plain") instanceof PaddockError).toBe(false);
 });
+
+it("opens although onProgress throws, and warns of that", async () => {
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  const { provider } = localProvider({ before: (context) => context.reportProgress({ kind: "pull", message: "1%" }) });
+  const onProgress = () => {
+    throw new Error("no terminal");
+  };
+  await using _session = await openSession(provider, {}, { onProgress });
+  expect(warn).toHaveBeenCalledWith(expect.stringContaining("no terminal"), "PaddockWarning");
+  warn.mockRestore();
+});

@@ -153,8 +153,14 @@ class Opening {
 
   private report({ kind, message }: ProgressEvent): void {
     const { onProgress, spec } = this.request;
-    if (onProgress) onProgress({ kind, message: spec.redact(message) });
-    else if (kind === "warning") process.emitWarning(spec.redact(message), "PaddockWarning");
+    const warn = (text: string): void => process.emitWarning(spec.redact(text), "PaddockWarning");
+    try {
+      if (onProgress) onProgress({ kind, message: spec.redact(message) });
+      else if (kind === "warning") warn(message);
+    } catch (error) {
+      // It would otherwise reach the driver, and fail a pull or a build that other sessions share.
+      warn(`onProgress threw: ${messageOf(error)}`);
+    }
   }
 }
 
