@@ -32,9 +32,11 @@ async function testPackage(cwd) {
 
 async function installAndRunBenchmark(cwd, id) {
   await author.run(["npm", "pack", "--ignore-scripts"], { cwd });
-  await author.run([...INSTALL_GLOBALLY, `./paddock-env-${id}-0.1.0.tgz`, packed("core").tarball], { cwd });
-  await author.run(["paddock", "run", BENCHMARK, "oracle", "--env", id, "--output", `on-${id}`]);
-  expect(rewardsIn(join(author.cwd, `on-${id}`))).toEqual(FULL_MARKS);
+  const user = newUser(unpublished);
+  const tarballs = [join(cwd, `paddock-env-${id}-0.1.0.tgz`), ...CLI_PACKAGES.map(({ tarball }) => tarball)];
+  await user.run([...INSTALL_GLOBALLY, ...tarballs]);
+  await user.run(["paddock", "run", BENCHMARK, "oracle", "--env", id, "--output", "run"]);
+  expect(rewardsIn(join(user.cwd, "run"))).toEqual(FULL_MARKS);
 }
 
 describe.concurrent("someone with only the tarballs", () => {
