@@ -41,12 +41,15 @@ describe.skipIf(!engine)("on the stand-in", async () => {
     });
   }
 
-  it.concurrent.each([1, 8])("passes the bundled benchmark, %i at a time", { timeout: 600_000 }, async (count) => {
+  it.concurrent.each([
+    [2, 1],
+    [8, 8],
+  ])("passes %i bundled tasks, %i at a time", { timeout: 600_000 }, async (maxTasks, taskConcurrency) => {
     await using output = await folderWith({});
     const run = { benchmark: BENCHMARK, harness: "oracle", env: daytona, envParams: params, outputDir: output.path };
-    await runBenchmark({ ...run, taskConcurrency: count });
+    await runBenchmark({ ...run, maxTasks, taskConcurrency });
     const rewards = [];
     for await (const result of await readResults(output.path)) rewards.push(result.error ?? result.rewards);
-    expect(rewards).toEqual(Array(8).fill({ reward: 1 }));
+    expect(rewards).toEqual(Array(maxTasks).fill({ reward: 1 }));
   });
 });

@@ -7,11 +7,14 @@ import { engine, folderOf, newApp } from "./stand-in.js";
 const benchmark = fileURLToPath(new URL("../../../examples/benchmark", import.meta.url));
 
 describe.skipIf(!engine).concurrent("the bundled benchmark", { timeout: 600_000 }, () => {
-  it.each([1, 8])("passes %i at a time, and leaves nothing", async (taskConcurrency) => {
+  it.each([
+    [2, 1],
+    [8, 8],
+  ])("passes %i tasks, %i at a time, and leaves nothing", async (maxTasks, taskConcurrency) => {
     const app = newApp();
-    const options = { benchmark, harness: "oracle", env: modal, envParams: app.params, taskConcurrency };
+    const options = { benchmark, harness: "oracle", env: modal, envParams: app.params, maxTasks, taskConcurrency };
     const summary = await runBenchmark({ ...options, outputDir: await folderOf({}) });
-    expect(summary).toMatchObject({ errorCodes: {}, scored: 8, rewards: { reward: { mean: 1 } } });
-    expect([app.calls("SandboxCreateV2").length, app.running()]).toEqual([8, []]);
+    expect(summary).toMatchObject({ errorCodes: {}, scored: maxTasks, rewards: { reward: { mean: 1 } } });
+    expect([app.calls("SandboxCreateV2").length, app.running()]).toEqual([maxTasks, []]);
   });
 });

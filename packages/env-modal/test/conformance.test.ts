@@ -14,6 +14,7 @@ describe.skipIf(!engine)("the conformance kit, on the stand-in", () => {
       ipv4: "http://203.0.113.10/",
       stream: "https://allowed.test/endless?intervalMs=100",
     },
-    sizes: { bulkMb: 16, parallelCommands: 6, parallelSessions: 3, idleSeconds: 1 },
+    // Four times this has to pass the 64 MiB that the SDK reads ahead on a stream.
+    sizes: { bulkMb: 20, parallelCommands: 6, parallelSessions: 3, idleSeconds: 1 },
   });
 });

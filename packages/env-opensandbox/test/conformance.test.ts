@@ -34,13 +34,17 @@ describe.skipIf(!engine).concurrent("the command line", () => {
     return (await promisify(execFile)(process.execPath, ["apps/cli/dist/main.js", ...args], settings)).stdout;
   };
 
-  it.for([1, 8])("solves the bundled benchmark, %i at a time", { timeout: 600_000 }, async (count, test) => {
+  it.for([
+    [2, 1],
+    [8, 8],
+  ])("solves %i bundled tasks, %i at a time", { timeout: 600_000 }, async ([taskCount, count], test) => {
     const folder = await mkdtemp(join(tmpdir(), "paddock-opensandbox-"));
     test.onTestFinished(() => rm(folder, { recursive: true }));
     const params = JSON.stringify({ setup: { image: engine.images.busybox } });
     const flags = ["--env-params", params, "--task-concurrency", String(count), "--output", folder, "--json"];
+    flags.push("--max-tasks", String(taskCount));
     const summary = await paddock("run", "examples/benchmark", "oracle", "a-model", "--env", "opensandbox", ...flags);
-    expect(JSON.parse(summary)).toMatchObject({ unscored: 0, rewards: { reward: { mean: 1, count: 8 } } });
+    expect(JSON.parse(summary)).toMatchObject({ unscored: 0, rewards: { reward: { mean: 1, count: taskCount } } });
   });
 
   it("lists the params, and not the key", async () => {

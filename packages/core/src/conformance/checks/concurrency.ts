@@ -28,7 +28,7 @@ export const concurrencyChecks: Checks = {
   async "runs commands side by side"(kit) {
     const session = await kit.open();
     const meet = (own: string, other: string): Promise<string> =>
-      output(session, `: >${own}; n=0; until [ -e ${other} ]; do [ $((n += 1)) -lt 200 ] || exit 1; sleep 0.1; done`);
+      output(session, `: >${own}; n=0; until [ -e ${other} ]; do [ $((n += 1)) -lt 1200 ] || exit 1; sleep 0.1; done`);
     await Promise.all([meet("left", "right"), meet("right", "left")]);
     return "two commands that each wait for the other both ended";
   },

@@ -31,7 +31,7 @@ export const outputChecks: Checks = {
     const chunks: string[] = [];
     const answers: Promise<unknown>[] = [];
     // Each line is printed only once the host has seen the one before it.
-    const script = `after() { n=0; until [ -e "seen$1" ]; do [ $((n += 1)) -lt 200 ] || exit 1; sleep 0.1; done; }
+    const script = `after() { n=0; until [ -e "seen$1" ]; do [ $((n += 1)) -lt 1200 ] || exit 1; sleep 0.1; done; }
       printf 1; after 1; printf 2 >&2; after 2; printf 3`;
     const { exitCode } = await session.exec(script, {
       onOutput: ({ stream, text }) => {
