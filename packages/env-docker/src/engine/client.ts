@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { Agent } from "node:http";
 import { connect, isIP, type Socket } from "node:net";
 import { connect as connectTls } from "node:tls";
+import { inspect } from "node:util";
 import Docker from "dockerode";
 import type { EngineAddress } from "./address.js";
 
@@ -60,6 +61,9 @@ function connectTo({ host, tls }: EngineAddress): Socket {
 export function createClient(address: EngineAddress, apiVersion?: string): EngineClient {
   const sockets = new Set<Socket>();
   const agent = Object.assign(new Agent({ keepAlive: true, timeout: IDLE_CONNECTION_MS }), {
+    // dockerode formats each request's options in full for a debug line, even when that is off. With the agent's every
+    // socket in them, a call would cost more with each live session.
+    [inspect.custom]: () => "Agent",
     createConnection(): Socket {
       const socket = connectTo(address);
       sockets.add(socket);
