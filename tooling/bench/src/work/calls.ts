@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createPool, openSession } from "@paddock/core";
 import docker from "@paddock/env-docker";
 import { inTurns, report, type Target, timeMs } from "../measure.js";
+import { paddockPeer } from "../peers/paddock.js";
 import type { Peer, Sandbox } from "../peers/peer.js";
 import type { Bench } from "./bench.js";
 
@@ -45,10 +46,19 @@ export async function smallCalls(bench: Bench): Promise<void> {
   }
 }
 
+/** A process's first session also makes its network, and its last removes it. In a run, the others find it there. */
 export async function openAndClose(bench: Bench): Promise<void> {
   const peers = await bench.peers();
-  const samples = await inTurns(Object.fromEntries(peers.map((peer) => [peer.name, () => cycleMs(peer)])), 7);
-  report("Open, first exec, close", samples, against(peers, { "Engine API": 1 / 1.15 }));
+  const ours = paddockPeer(bench.image);
+  const besideAnother = async (): Promise<number> => {
+    const other = await ours.open();
+    return cycleMs(ours).finally(() => other.close());
+  };
+  const contenders = Object.fromEntries(peers.map((peer) => [peer.name, () => cycleMs(peer)]));
+  const samples = await inTurns({ "paddock, beside another": besideAnother, ...contenders }, 7, { warmsUp: false });
+  const targets = against(peers, { "Engine API": 1 / 1.15 });
+  const inARun = targets.map((target) => ({ ...target, ours: "paddock, beside another" }));
+  report("Open, first exec, close", samples, [...targets, ...inARun]);
 }
 
 export async function warmPool({ image }: Bench): Promise<void> {
