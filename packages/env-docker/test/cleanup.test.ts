@@ -147,6 +147,41 @@ describe.skipIf(!engine).concurrent("open and close", () => {
     expect(relay.calls).not.toContain(STEPS[2]);
   });
 
+  const refusals = {
+    "a kill that the engine stops waiting for": {
+      step: "DELETE /containers/ID",
+      answer: { status: 500, body: { message: "tried to kill container, but did not receive an exit event" } },
+    },
+    "a container that the engine still counts as attached": {
+      step: "DELETE /networks/ID",
+      answer: { status: 403, body: { message: "error while removing network: network has active endpoints" } },
+    },
+    "a removal that fails, and a second close": {
+      step: "DELETE /containers/ID",
+      answer: { status: 500, body: { message: "device or resource busy" } },
+      failsOnce: true,
+    },
+  };
+  test.skipIf(!canRelay).for(Object.keys(refusals))("nothing is left after %s", async (name, { expect }) => {
+    const { step, answer, failsOnce } = refusals[name];
+    let container;
+    let hasRefused = false;
+    using relay = await startRelay((call) => {
+      if (call !== step || hasRefused) return;
+      hasRefused = true;
+      if (/exit event/.test(answer.body.message)) sleep(500).then(() => container.kill());
+      return answer;
+    });
+    const session = await open({ docker_host: relay.host });
+    container = client.docker.getContainer(session.id);
+    const [network] = Object.keys((await container.inspect()).NetworkSettings.Networks);
+    if (failsOnce) await expect(session.close()).rejects.toThrow(answer.body.message);
+    await session.close();
+    expect(hasRefused).toBe(true);
+    await expect(container.inspect()).rejects.toMatchObject({ statusCode: 404 });
+    await expect(client.docker.getNetwork(network).inspect()).rejects.toMatchObject({ statusCode: 404 });
+  });
+
   test("close removes the container and the image's volumes, and spares a named one", async ({ expect }) => {
     const named = `test-${createMark().labels["test.mark"]}`;
     const session = await open({

@@ -1,9 +1,12 @@
 import type { Duplex } from "node:stream";
-import type { DriverProcess } from "@paddock/core/provider";
+import { type DriverProcess, messageOf } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import type { Engine } from "./engine.js";
 import { engineCall, engineError, statusOf, unlessMissing } from "./errors.js";
 import { demultiplex } from "./streams.js";
+
+/** A busy engine gives up waiting for its own kill. The container still ends, and is then removed. */
+const SLOW_KILL = /did not receive an exit event/;
 
 export interface CreatedContainer {
   container: Docker.Container;
@@ -45,7 +48,8 @@ export async function removeContainer(engine: Engine, containerId: string): Prom
   try {
     await unlessMissing(container.remove({ force: true, v: true }));
   } catch (error) {
-    if (statusOf(error) !== 409) throw engineError(error, "remove the container");
+    const isUnderWay = statusOf(error) === 409 || SLOW_KILL.test(messageOf(error));
+    if (!isUnderWay) throw engineError(error, "remove the container");
     const removal: { Error?: { Message?: string } } | undefined = await engineCall(
       "remove the container",
       unlessMissing(container.wait({ condition: "removed" })),

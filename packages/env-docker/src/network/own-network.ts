@@ -1,11 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { ownerLabels, PaddockError } from "@paddock/core/provider";
+import { LABELS, ownerLabels, PaddockError, retryWithBackoff } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { claimGuard, type Engine, engineCall, engineError, statusOf, unlessMissing } from "../engine/index.js";
 import type { Surroundings } from "../gateway/protocol.js";
 import { type Lease, Leases, type Setup } from "./leases.js";
 
 const MTU_OPTION = "com.docker.network.driver.mtu";
+/** A busy engine can count a container as attached for a while after it has gone. */
+const DETACH_LIMIT_MS = 30_000;
 
 export interface SandboxNetwork {
   name: string;
@@ -30,17 +32,18 @@ function hostAddressesOn(network: Docker.NetworkInspectInfo | undefined): string
   return ranges.flatMap(({ Gateway, Subnet }) => (Gateway ?? Subnet?.replace(/0?\/\d+$/, "1"))?.split("/", 1) ?? []);
 }
 
-async function removeNetwork(network: Docker.Network): Promise<void> {
-  try {
-    await unlessMissing(network.remove());
-  } catch (error) {
-    // A sandbox that was kept, or that could not be removed, is still on it. `gc` takes it after the sandbox.
-    const attached = await network.inspect().then(
-      ({ Containers }) => Object.keys(Containers ?? {}).length,
-      () => 0,
-    );
-    if (attached === 0) throw engineError(error, "remove Paddock's network");
-  }
+/** One that a kept sandbox is on stays, for `gc` to take after the sandbox. */
+function removeNetwork({ docker }: Engine, network: Docker.Network, name: string): Promise<void> {
+  const remove = async (): Promise<void> => {
+    try {
+      await unlessMissing(network.remove());
+    } catch (error) {
+      const kept = await docker.listContainers({ filters: { network: [name], label: [LABELS.kept] } });
+      if (kept.length === 0) throw error;
+    }
+  };
+  const waitMsFor = (error: unknown): number | undefined => (statusOf(error) === undefined ? undefined : 0);
+  return engineCall("remove Paddock's network", retryWithBackoff(remove, { waitMsFor, limitMs: DETACH_LIMIT_MS }));
 }
 
 async function createNetwork(
@@ -73,7 +76,7 @@ async function createNetwork(
       throw new PaddockError(code, `${message}${wayOut}`, { cause: error });
     });
   claim.created();
-  onRelease(() => removeNetwork(network).then(claim.release));
+  onRelease(() => removeNetwork(engine, network, name).then(claim.release));
   const created = await engineCall("look up its network", network.inspect());
   const peerRanges = (created.IPAM?.Config ?? []).flatMap(({ Subnet }) => Subnet ?? []);
   return { name, surroundings: { peerRanges, hostAddresses: [created, defaultBridge].flatMap(hostAddressesOn) } };

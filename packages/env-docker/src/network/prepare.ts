@@ -173,14 +173,19 @@ export class PreparedNetwork {
     return this.endpoints.open(port);
   }
 
-  /** Called once the container is gone, or has been let go under `keep`. Repeatable. */
-  async release(): Promise<void> {
+  /** All but the network itself, which cannot go while the container is on it. Repeatable. */
+  async disconnect(): Promise<void> {
     this.isReleased = true;
     this.stopWatching?.();
     this.endpoints.close();
     await this.removal;
+    await this.link.release();
+  }
+
+  /** Called once the container is gone, or has been let go under `keep`. Repeatable. */
+  async release(): Promise<void> {
     try {
-      await this.link.release();
+      await this.disconnect();
     } finally {
       await this.networkLease?.release();
     }

@@ -134,10 +134,13 @@ export class DockerDriver implements SandboxDriver {
       // After a failed open nobody has learnt how to enter or remove it.
       if (this.kept && !owned.streams.stdout.closed && !context.signal.aborted) owned.leave();
       else await owned.remove();
-      if (isSnapshot(image)) await engineCall("delete a removed snapshot", pruneSnapshot(engine.docker, image.Id));
-    } finally {
-      await network.release();
+    } catch (error) {
+      // The close that the caller is told to repeat releases the rest, and reports what fails there.
+      await Promise.allSettled([network.disconnect()]);
+      throw error;
     }
+    await network.release();
+    if (isSnapshot(image)) await engineCall("delete a removed snapshot", pruneSnapshot(engine.docker, image.Id));
   }
 
   private markLost(): void {

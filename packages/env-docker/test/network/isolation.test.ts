@@ -76,6 +76,7 @@ describe.skipIf(!engine)("100 sandboxes at once", () => {
     // More of each mode than an engine has subnets.
     const policies = ["public", "no-network", allow("allowed.test")];
     const openings = Array.from({ length: 100 }, (_, i) => open({ network_policy: policies[i % 3] }));
+    let closings;
     try {
       const sessions = await Promise.all(openings);
       const { containers, networks, gateways } = await ownedBy();
@@ -88,8 +89,9 @@ describe.skipIf(!engine)("100 sandboxes at once", () => {
       });
       expect(await Promise.all(pages)).toEqual(serving.map(({ id }) => id));
     } finally {
-      await Promise.allSettled(openings.map(async (opening) => (await opening).close()));
+      closings = await Promise.allSettled(openings.map(async (opening) => (await opening).close()));
     }
+    expect(closings.filter(({ status }) => status === "rejected")).toEqual([]);
     expect((await ownedBy()).names).toEqual([]);
   });
 });
