@@ -26,7 +26,7 @@ async function makeTasks(scratchDir: string, count: number): Promise<string> {
 }
 
 export async function startUp(): Promise<void> {
-  const cli = createRequire(import.meta.url).resolve("@paddock/cli/main");
+  const cli = join(createRequire(import.meta.url).resolve("@paddock/cli/package.json"), "..", "dist", "main.js");
   const nodeMs = (...args: string[]): Promise<number> => timeMs(() => run(process.execPath, args));
   const samples = await inTurns(
     { "list env": () => nodeMs(cli, "list", "env"), "node -e 0": () => nodeMs("-e", "0") },
