@@ -14,7 +14,9 @@ type Direction = "up" | "down" | "spawn";
 const [who, direction, image, file] = process.argv.slice(2) as [string, Direction, string, string];
 const { size: sizeBytes } = await stat(file);
 const copy = `${file}.copy`;
-const fill = ["sh", "-c", `head -c ${direction === "up" ? 0 : sizeBytes} /dev/zero >/data`];
+// An upload makes a new file. Ext4 flushes one that is written over, which would time the disk.
+const fill = direction === "up" ? ["true"] : ["sh", "-c", `head -c ${sizeBytes} /dev/zero >/data`];
+const checkSize = ["sh", "-c", `test "$(stat -c %s /data)" = ${sizeBytes}`];
 let seenBytes = 0;
 const counter = new Writable({
   write(bytes: Buffer, _encoding, done) {
@@ -43,6 +45,7 @@ if (who === "paddock") {
       await Promise.all([pipeline(child.stdout, counter), child.wait()]);
     },
   });
+  assert.equal((await session.exec(checkSize)).exitCode, 0);
 } else {
   const container = await startBareContainer(image);
   await bareExec(container, fill, new Writable());

@@ -3,7 +3,7 @@ import { cpus, homedir, loadavg, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf } from "@paddock/core";
-import { findLab, type Lab } from "@paddock/lab";
+import { findLab, type Lab, startPrivateEngine } from "@paddock/lab";
 import { dockerCliPeer } from "./peers/docker-cli.js";
 import { engineApiPeer } from "./peers/engine-api.js";
 import { IMAGE, installPeers } from "./peers/install.js";
@@ -40,8 +40,12 @@ const { values, positionals } = parseArgs({
 });
 const unknown = positionals.find((name) => !Object.hasOwn(WORK, name));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(WORK).join(", ")}`);
-const engine = findLab();
-if (!engine) process.exit(1);
+if (!findLab()) process.exit(1);
+// The lab's own engine has IPv6 on, unlike Docker as installed. That would slow the peers, which use its bridge.
+await using engine = await startPrivateEngine({
+  images: ["debian", "gateway"],
+  daemonConfig: { ipv6: false, "fixed-cidr-v6": undefined },
+});
 Object.assign(process.env, engine.env);
 
 const peersDir = resolve(values["peers-dir"]);
