@@ -1,4 +1,4 @@
-import { chmod, lstat, mkdir, mkdtemp, readdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
+import { chmod, lstat, mkdir, mkdtemp, readdir, readFile, rm, symlink, truncate, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
@@ -6,6 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { pack } from "tar-stream";
 import { afterEach, beforeEach, expect, it } from "vitest";
 import { extractTree } from "../src/files/extract-tree.js";
+import { packTree } from "../src/files/pack-tree.js";
 import { openSession } from "../src/index.js";
 import { localProvider, seededRandom } from "./local-provider.js";
 
@@ -148,4 +149,39 @@ it("takes no empty or missing local path for the current folder", async () => {
     await expect(session.download(".", local)).rejects.toMatchObject({ code: "invalid_spec" });
     await expect(session.upload(local, "copy")).rejects.toMatchObject({ code: "invalid_spec" });
   }
+});
+
+it("anchors an excluded name that starts with a slash", async () => {
+  await using session = await openSession(localProvider().provider);
+  await session.exec("mkdir -p cache a/cache");
+  await session.download(".", join(folder, "out"), { exclude: ["/cache"] });
+  expect((await readdir(join(folder, "out"), { recursive: true })).sort()).toEqual(["a", "a/cache"]);
+});
+
+it("uploads a file in place of a link, not through it", async () => {
+  await using session = await openSession(localProvider().provider);
+  await writeFile(join(folder, "out"), "new", { mode: 0o600 });
+  await session.exec(["ln", "-s", join(outside, "victim"), "link"]);
+  await session.upload(join(folder, "out"), "link");
+  expect(await session.stat("link")).toMatchObject({ type: "file" });
+  expect(await session.readText("link")).toBe("new");
+});
+
+it("packs the start of a file that grows, and names one that shrinks", async () => {
+  const [source, sizeBytes] = [join(folder, "out-source"), 8 * 2 ** 20];
+  await mkdir(source);
+  async function* packWhileResizing(newSizeBytes) {
+    await writeFile(join(source, "log"), Buffer.alloc(sizeBytes));
+    for await (const bytes of packTree(source)) {
+      await truncate(join(source, "log"), newSizeBytes);
+      yield bytes;
+    }
+  }
+  await mkdir(join(folder, "out"));
+  await extractTree(packWhileResizing(2 * sizeBytes), join(folder, "out"), { maxBytes: sizeBytes, exclude: [] });
+  expect((await lstat(join(folder, "out", "log"))).size).toBe(sizeBytes);
+  await expect(buffer(packWhileResizing(1))).rejects.toMatchObject({
+    code: "io_error",
+    message: expect.stringContaining('log": it shrank'),
+  });
 });

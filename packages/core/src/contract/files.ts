@@ -17,7 +17,7 @@ export interface ReadFileOptions extends FileOptions {
 export interface DownloadOptions extends FileOptions {
   /** More content than this gives `too_large`. 16 GiB by default. */
   maxBytes?: number;
-  /** Globs for entries of a tree to leave out, matched at any depth, like `*.pyc` or `node_modules`. */
+  /** Globs for entries of a tree to leave out, like `*.pyc`. They match at any depth, or with a leading `/` at the top. */
   exclude?: readonly string[];
 }
 

@@ -16,8 +16,10 @@ const REGULAR_FILE = `[ ! -d "$p" ] || exit ${EXIT.folder}; [ -f "$p" ] || exit 
 
 export const READ_SCRIPT = `[ -e "$p" ] || missing; ${REGULAR_FILE}; [ -r "$p" ] || exit ${EXIT.denied}; exec cat "$p"`;
 
-/** The mode is set before the content is there to be read. */
-const WRITE_SCRIPT = `if [ -e "$p" ]; then ${REGULAR_FILE}; [ -w "$p" ] || exit ${EXIT.denied}; else make_parents; fi
+/** The mode is set before the content is there to be read. Only its owner may, which is tried before any is lost. */
+export const WRITE_SCRIPT = `if [ -e "$p" ]; then ${REGULAR_FILE}
+  [ -w "$p" ] && { [ -z "$2" ] || chmod u+w "$p"; } || exit ${EXIT.denied}
+else make_parents; fi
 exec >"$p"; [ -z "$2" ] || chmod "$2" "$p" || exit 1; input`;
 
 export async function writeFile(
@@ -25,6 +27,7 @@ export async function writeFile(
   name: string,
   data: InputData,
   options: WriteFileOptions,
+  script = WRITE_SCRIPT,
 ): Promise<void> {
   checkOptions("writeFile", options);
   parseStrict(inputDataSchema, data, "The data of writeFile");
@@ -32,7 +35,7 @@ export async function writeFile(
   if (name.endsWith("/")) throw fileError("is_directory", "write", name, "a path that ends with / names a folder");
   const input = await raceAbort(raceAbort(inlineIfShort(data), options.signal), host.lifecycle.signal);
   const more = [options.mode?.toString(8) ?? ""];
-  await runFileCommand(host, { ...options, action: "write", path, script: WRITE_SCRIPT, more, input });
+  await runFileCommand(host, { ...options, action: "write", path, script, more, input });
 }
 
 export function readFile(

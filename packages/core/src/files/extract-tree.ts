@@ -120,7 +120,7 @@ export async function extractTree(
   root: string,
   options: ExtractOptions,
 ): Promise<void> {
-  const globs = options.exclude.map((glob) => `**/${glob.replace(/^\.\/|\/$/g, "")}`);
+  const globs = options.exclude.map((glob) => (glob.startsWith("/") ? "" : "**/") + glob.replace(/^\.?\/|\/$/g, ""));
   const isExcluded = picomatch([...globs, ...globs.map((glob) => `${glob}/**`)], { dot: true });
   const writer = new TreeWriter(root);
   const entries = extract();

@@ -15,14 +15,21 @@ function addBare(archive: Pack, header: Header): Promise<void> {
   return new Promise((resolve, reject) => archive.entry(header, (error) => (error ? reject(error) : resolve())));
 }
 
+/** The header has promised this size. Of a file that grows meanwhile, such as a log, the start is sent. */
+async function* contentOf(path: string, sizeBytes: number): AsyncGenerator<Buffer> {
+  if (sizeBytes === 0) return;
+  const content = createReadStream(path, { end: sizeBytes - 1, highWaterMark: READ_CHUNK_BYTES });
+  yield* content;
+  if (content.bytesRead < sizeBytes) throw fileError("io_error", "upload", path, "it shrank while it was read");
+}
+
 async function addEntry(archive: Pack, path: string, name: string): Promise<void> {
   const stats: Stats = await lstat(path);
   const header = { name, mode: stats.mode & 0o777, mtime: stats.mtime, uid: 0, gid: 0 };
   if (stats.isSymbolicLink()) {
     await addBare(archive, { ...header, type: "symlink", linkname: await readlink(path) });
   } else if (stats.isFile()) {
-    const content = createReadStream(path, { highWaterMark: Math.min(stats.size + 1, READ_CHUNK_BYTES) });
-    await pipeline(content, archive.entry({ ...header, size: stats.size }) as unknown as Writable);
+    await pipeline(contentOf(path, stats.size), archive.entry({ ...header, size: stats.size }) as unknown as Writable);
   } else if (stats.isDirectory()) {
     // Not every tar can fill a read-only folder, so that mode is sent after the content.
     await addBare(archive, { ...header, type: "directory", mode: header.mode | OWNER_ACCESS });

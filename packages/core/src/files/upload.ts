@@ -4,7 +4,7 @@ import type { FileOptions } from "../contract/files.js";
 import { checkOptions, checkPath, resolvePath } from "../session/call-options.js";
 import type { CommandHost } from "../session/command-host.js";
 import { inlineIfShort } from "../session/input.js";
-import { writeFile } from "./content.js";
+import { WRITE_SCRIPT, writeFile } from "./content.js";
 import { EXIT, fileError, runFileCommand } from "./file-command.js";
 import { toLocalError } from "./local-error.js";
 import { packTree, READ_CHUNK_BYTES } from "./pack-tree.js";
@@ -14,6 +14,9 @@ const TREE_SCRIPT = `made=; [ -e "$p" ] || { make_parents; mkdir -p "$p" || exit
 enter; [ -w . ] || exit ${EXIT.denied}
 input | tar -xpof - || exit 1
 [ -z "$made" ] || chmod "$2" "$p"`;
+
+/** A copy takes the place of a link to a file. It does not write through it. */
+const FILE_SCRIPT = `[ ! -L "$p" ] || [ -d "$p" ] || rm -f "$p" || exit ${EXIT.denied}\n${WRITE_SCRIPT}`;
 
 const LINK_SCRIPT = `[ -L "$p" ] || [ ! -d "$p" ] || exit ${EXIT.folder}
 make_parents; rm -f "$p" && exec ln -s -- "$2" "$p"`;
@@ -32,7 +35,7 @@ export async function upload(
     const mode = stats.mode & 0o777;
     if (stats.isFile()) {
       const content = createReadStream(localPath, { highWaterMark: READ_CHUNK_BYTES });
-      await writeFile(host, remoteName, content, { ...options, mode }).finally(() => content.destroy());
+      await writeFile(host, remoteName, content, { ...options, mode }, FILE_SCRIPT).finally(() => content.destroy());
     } else if (stats.isDirectory()) {
       const input = await inlineIfShort(packTree(localPath));
       await runFileCommand(host, { ...command, script: TREE_SCRIPT, more: [mode.toString(8)], input });
