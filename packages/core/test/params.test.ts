@@ -19,6 +19,7 @@ const { provider } = localProvider({
   },
   shorthands: {
     image: { field: "setup.image", schema: z.string() },
+    picture: { field: "setup.image", schema: z.string() },
     memory: { field: "resources.memory_mb", schema: sizeSchema },
   },
   refusedOptions: { use_sudo: "add your user to the group" },
@@ -147,4 +148,10 @@ it("describes every shared field", () => {
   expect(rows).toContainEqual(
     expect.objectContaining({ field: "setup.build_timeout_seconds", type: "number", default: 600 }),
   );
+});
+
+it("takes two shorthands for one field only if they agree", () => {
+  const merge = (picture) => mergeParams(provider, [{ name: "user", params: { image: "a", picture } }]);
+  expect(merge("a").params.setup.image).toBe("a");
+  expect(() => merge("b")).toThrow("picture contradicts setup.image");
 });

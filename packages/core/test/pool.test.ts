@@ -115,3 +115,11 @@ it("refuses bad options", async () => {
   expect(() => createPool({ limt: 1 })).toThrow('"limit"');
   await expect(createPool({ limit: 1 }).warm(localProvider().provider, {}, 2)).rejects.toThrow("count");
 });
+
+it("refuses warm sessions that together pass the limit", async () => {
+  const { provider } = localProvider();
+  await using pool = createPool({ limit: 2 });
+  await pool.warm(provider, {}, 1);
+  await pool.warm(provider, {}, 2);
+  await expect(pool.warm(provider, { env_variables: { A: "1" } }, 1)).rejects.toThrow("3 in all");
+});

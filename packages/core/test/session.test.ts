@@ -137,6 +137,16 @@ describe("calls", () => {
     expect((await session.exec("echo well")).stdout).toBe("well\n");
   });
 
+  it.each(["", "ulimit -m 4000000;"])("lists processes whatever the PATH is (%#)", async (limit) => {
+    const { provider } = localProvider({
+      driver: (base) => ({ start: () => base.start(["/bin/sh", "-c", `${limit} exec /bin/sh`]) }),
+    });
+    await using session = await openSession(provider, { env_variables: { PATH: "/nowhere" } });
+    await session.spawn(["/bin/sleep", "62"]);
+    const listed = [{ command: "/bin/sleep 62" }];
+    await vi.waitFor(async () => expect(await session.processes()).toMatchObject(listed), PATIENT);
+  });
+
   it("finds a tree through ps where no limit can serve as its tag", async () => {
     const { provider } = localProvider({
       driver: (base) => ({ start: () => base.start(["/bin/sh", "-c", "ulimit -m 4000000; exec /bin/sh"]) }),
@@ -159,6 +169,34 @@ describe("phases", () => {
     await expect(session.enterPhase("run")).rejects.toMatchObject({ code: "phase_failed" });
     await expect(session.exec("true")).rejects.toMatchObject({ code: "phase_failed" });
     await vi.waitFor(() => expect(record.alive.size).toBe(0), PATIENT);
+  });
+
+  it("tells the driver not to keep a sandbox whose change of phase failed", async () => {
+    const abortedAtDestroy = [];
+    const { provider } = localProvider({
+      capabilities: SWITCHING,
+      driver: (base, _spec, { signal }) => ({
+        flushNetworkEvents: () => Promise.reject(new Error("no rules")),
+        destroy: () => abortedAtDestroy.push(signal.aborted) && base.destroy(),
+      }),
+    });
+    await (await openSession(provider)).close();
+    const session = await openSession(provider);
+    await expect(session.enterPhase("run")).rejects.toMatchObject({ code: "phase_failed" });
+    await session.close();
+    expect(abortedAtDestroy).toEqual([false, true]);
+  });
+
+  it("has the last blocked traffic of a session that expired", async () => {
+    const { provider, record } = localProvider({
+      capabilities: SWITCHING,
+      driver: (_base, _spec, { reportBlocked }) => ({
+        flushNetworkEvents: async () => reportBlocked({ host: "late.test", port: 443, protocol: "tcp" }),
+      }),
+    });
+    await using session = await openSession(provider, { lifetime_seconds: 3 });
+    await vi.waitFor(() => expect(record.alive.size).toBe(0), PATIENT);
+    expect((await session.networkEvents()).events).toMatchObject([{ host: "late.test" }]);
   });
 
   it("refuses a policy or a gap with no harm to the session", async () => {
@@ -215,6 +253,18 @@ it("removes a snapshot that arrives after its session has ended", async () => {
     localProvider({ capabilities: { snapshots: true }, driver: () => ({ snapshot }) }).provider,
   );
   await Promise.all([expect(session.snapshot()).rejects.toMatchObject({ code: "session_closed" }), session.close()]);
+  await vi.waitFor(() => expect(remove).toHaveBeenCalledOnce(), PATIENT);
+});
+
+it("gives a snapshot a lifetime of its own", async () => {
+  const remove = vi.fn(async () => {});
+  const { provider } = localProvider({
+    capabilities: { snapshots: true },
+    driver: () => ({ snapshot: async () => ({ id: "short", remove }) }),
+  });
+  await using session = await openSession(provider);
+  await expect(session.snapshot({ keep: true, lifetimeSeconds: 1 })).rejects.toThrow("keep contradicts");
+  await session.snapshot({ lifetimeSeconds: 0.05 });
   await vi.waitFor(() => expect(remove).toHaveBeenCalledOnce(), PATIENT);
 });
 

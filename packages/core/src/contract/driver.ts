@@ -92,7 +92,10 @@ export interface CreateContext {
   id: string;
   /** Put these on everything that is created; `ps` and `gc` read them back. */
   labels: Record<string, string>;
-  /** Aborted whenever the open fails or is given up, which can be after `create` has returned. Such a sandbox is not kept. */
+  /**
+   * Aborted whenever the open fails or is given up, which can be after `create` has returned, and when a change of phase
+   * or policy fails. Such a sandbox is not kept.
+   */
   signal: AbortSignal;
   /** The resources to create the sandbox with. */
   resources: Resources;

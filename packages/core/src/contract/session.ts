@@ -30,9 +30,11 @@ export interface SessionProcess {
 export interface SnapshotOptions {
   /** Leaves it for later processes, until someone removes it. */
   keep?: boolean;
+  /** The session's `lifetime_seconds` by default. A kept snapshot has none. */
+  lifetimeSeconds?: number;
 }
 
-/** A sandbox's files, with none of its processes. Unless kept, it goes with this process or after `lifetime_seconds`. */
+/** A sandbox's files, with none of its processes. Unless kept, it goes with this process or at the end of its lifetime. */
 export interface Snapshot extends AsyncDisposable {
   /** The value for `setup.snapshot`. */
   readonly id: string;

@@ -60,11 +60,17 @@ class Pool implements SessionPool {
   }
 
   async warm(provider: Provider | string, params: unknown, count: number): Promise<void> {
-    parseStrict(z.int().min(0).max(Math.min(this.rules.limit, MAX_WARM_COUNT)), count, "The count of warm sessions");
+    parseStrict(z.int().min(0).max(MAX_WARM_COUNT), count, "The count of warm sessions");
     const request = await prepareOpen(provider, params, {});
     this.closing.signal.throwIfAborted();
     if (request.spec.params.keep) throw new PaddockError("invalid_spec", "keep would leave every unused warm session");
     const known = this.stocks.find((stock) => stock.serves(request));
+    const others = this.stocks.filter((stock) => stock !== known && stock.request.provider.id === request.provider.id);
+    const total = others.reduce((sum, stock) => sum + stock.count, count);
+    if (total > this.rules.limit) {
+      const message = `The count of warm sessions would be ${total} in all, past the pool's limit of ${this.rules.limit}`;
+      throw new PaddockError("invalid_spec", message);
+    }
     const stock = known ?? new WarmStock(request, () => this.track(request, true));
     if (!known) this.stocks.push(stock);
     await stock.resize(count);

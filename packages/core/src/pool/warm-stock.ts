@@ -17,13 +17,13 @@ export interface PooledSession {
 
 /** Unused sessions of one provider and one set of params. */
 export class WarmStock {
-  private count = 0;
+  count = 0;
   /** Each with the function that stops its timer. */
   private readonly ready = new Map<PooledSession, () => void>();
   private readonly filling = new Set<Promise<void>>();
 
   constructor(
-    private readonly request: OpenRequest,
+    readonly request: OpenRequest,
     private readonly open: () => Promise<PooledSession>,
   ) {}
 

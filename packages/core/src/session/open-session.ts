@@ -5,7 +5,7 @@ import type { CreateContext } from "../contract/driver.js";
 import type { ProgressEvent } from "../contract/environment.js";
 import type { ParamsInput, Provider } from "../contract/provider.js";
 import type { EnvironmentSession } from "../contract/session.js";
-import { messageOf, PaddockError, toPaddockError } from "../errors.js";
+import { isPaddockError, messageOf, PaddockError, toPaddockError } from "../errors.js";
 import { sessionLabels } from "../ownership/labels.js";
 import { loadProvider } from "../plugins/load-provider.js";
 import { createSessionTags, PROCESS_FUNCTIONS } from "../shell/process-tags.js";
@@ -120,6 +120,10 @@ class Opening {
     };
     context.signal.throwIfAborted();
     const driver = await provider.create(spec, context);
+    // Ahead of the teardown, so that a driver does not keep a sandbox that is left under an earlier policy.
+    onAbort(lifecycle.signal, (reason) => {
+      if (isPaddockError(reason, "phase_failed")) this.controller.abort(reason);
+    });
     const teardown = new Teardown(id, driver, lifecycle, this.watcher);
     this.teardown = teardown;
     lifecycle.signal.throwIfAborted();

@@ -1,6 +1,8 @@
 import { onAbort, startTimer } from "../async.js";
 import type { ExitStatus } from "../contract/commands.js";
 
+export const KILLED_EXIT_CODE = 137;
+
 export type Ending = Omit<ExitStatus, "durationMs">;
 
 /** A process in the sandbox, however it was started. */

@@ -5,14 +5,13 @@ import { Job, type JobEnd, type JobOutputs } from "../shell/job.js";
 import type { ResidentShell } from "../shell/resident-shell.js";
 import type { JobScript } from "../shell/scripts.js";
 import type { CommandHost } from "./command-host.js";
-import { type Ending, RunningCommand } from "./running-command.js";
+import { type Ending, KILLED_EXIT_CODE, RunningCommand } from "./running-command.js";
 
 /** A command cannot be found before it has its tag. Only a shell that was stopped from inside takes this long. */
 const START_GRACE_MS = 20_000;
 /** Together, the time for the last output of a killed command to arrive. */
 const KILL_ATTEMPTS = 5;
 const KILL_INTERVAL_MS = 1000;
-const KILLED_EXIT_CODE = 137;
 const CWD_FAULTS = {
   file_not_found: "does not exist",
   not_directory: "is not a folder",

@@ -14,7 +14,9 @@ import { driverMethod } from "./driver-method.js";
 import { guardAgainstExit } from "./exit-guard.js";
 
 const REMOVE_DEADLINE_MS = 120_000;
-const optionsSchema = z.strictObject({ keep: z.boolean().default(false) });
+const optionsSchema = z
+  .strictObject({ keep: z.boolean().default(false), lifetimeSeconds: z.number().positive().optional() })
+  .refine(({ keep, lifetimeSeconds }) => !(keep && lifetimeSeconds), "keep contradicts lifetimeSeconds. Keep one");
 
 /** Returns the function that removes the snapshot, whenever it comes to exist. */
 function removerOf(taking: Promise<DriverSnapshot>, name: string, spec: ResolvedSpec): () => Promise<void> {
@@ -39,10 +41,10 @@ export async function takeSnapshot(
   { provider, spec }: { provider: Provider; spec: ResolvedSpec },
   options: SnapshotOptions,
 ): Promise<Snapshot> {
-  const { keep } = parseStrict(optionsSchema, options, "The options of snapshot");
+  const { keep, lifetimeSeconds } = parseStrict(optionsSchema, options, "The options of snapshot");
   host.require("snapshots", "take a snapshot");
   const name = `paddock-snapshot-${randomBytes(8).toString("hex")}`;
-  const lifetimeMs = Math.ceil(spec.params.lifetime_seconds * 1000);
+  const lifetimeMs = Math.ceil((lifetimeSeconds ?? spec.params.lifetime_seconds) * 1000);
   const ending: Record<string, string> = keep
     ? { [LABELS.kept]: "true" }
     : { [LABELS.expiresAt]: String(Date.now() + lifetimeMs) };

@@ -55,7 +55,9 @@ export class Teardown {
   private async tryToDestroy(): Promise<void> {
     const late = (): Error => new PaddockError("provider_error", "the provider did not answer in time");
     const { driver, lifecycle } = this;
-    if (driver.flushNetworkEvents && isPaddockError(lifecycle.signal.reason, "session_closed")) {
+    const { reason } = lifecycle.signal;
+    const isIntact = isPaddockError(reason, "session_closed") || isPaddockError(reason, "session_expired");
+    if (driver.flushNetworkEvents && isIntact) {
       this.lastFlush ??= withDeadline(driver.flushNetworkEvents(), FLUSH_DEADLINE_MS, late);
       await settlesWithin(this.lastFlush, FLUSH_DEADLINE_MS);
     }

@@ -11,7 +11,7 @@ import type { CommandHost } from "./command-host.js";
 import { driverMethod } from "./driver-method.js";
 import { exec } from "./exec.js";
 import type { PreparedCommand } from "./prepare-command.js";
-import { type Ending, RunningCommand } from "./running-command.js";
+import { type Ending, KILLED_EXIT_CODE, RunningCommand } from "./running-command.js";
 
 const KILL_ATTEMPTS = 20;
 const KILL_INTERVAL_MS = 250;
@@ -23,10 +23,17 @@ async function startTerminal(
   tag: number,
 ): Promise<DriverTerminal> {
   // A terminal has no way to report a bad folder or user, so a plain command tries them first.
-  await Promise.all([exec(host, ":", { cwd, user, signal }), host.control.prepare()]);
-  const script = `${TAG_PROBE}\n${tagCommand(tag)}\ncd ${quoteShell(cwd)} && exec "$@"`;
+  await exec(host, ":", { cwd, user, signal });
+  const script = `${TAG_PROBE}\n${tagCommand(tag)}\nexport TERM="\${TERM:-xterm}"; cd ${quoteShell(cwd)} && exec "$@"`;
   const start = driverMethod(host.driver, "startTerminal");
-  return start(["/bin/sh", "-c", script, "sh", ...argv], { user, size, env: { TERM: "xterm", ...env } });
+  return start(["/bin/sh", "-c", script, "sh", ...argv], { user, size, env });
+}
+
+/** A sandbox that is removed from outside also ends its terminals with a code. */
+function memoryKillsUnlessLost({ control, lifecycle }: CommandHost): Promise<number> {
+  return control
+    .countMemoryKills()
+    .catch((error: unknown) => Promise.reject(lifecycle.lose("it runs no shell", error)));
 }
 
 export async function spawnOnTerminal(
@@ -36,6 +43,7 @@ export async function spawnOnTerminal(
 ): Promise<ProcessHandle> {
   host.require("pty", "give a command a terminal");
   const tag = host.nextTag();
+  const earlierMemoryKills = await raceAbort(host.control.countMemoryKills(), command.signal);
   const terminal = await startTerminal(host, command, size, tag);
   const [stdin, stdout] = [new PassThrough(), new PassThrough()];
   const ended = deferred<Ending>();
@@ -48,8 +56,13 @@ export async function spawnOnTerminal(
   });
   const stopListening = onAbort(host.lifecycle.signal, ended.reject);
   const ending = ended.promise
-    // A sandbox that is removed from outside also ends its terminals with a code.
-    .finally(() => host.control.ping().catch((error: unknown) => host.lifecycle.lose("it runs no shell", error)))
+    .then(
+      async (end): Promise<Ending> => {
+        const sawMemoryKill = (await memoryKillsUnlessLost(host)) > earlierMemoryKills;
+        return sawMemoryKill && end.exitCode === KILLED_EXIT_CODE ? { outcome: "out-of-memory", exitCode: null } : end;
+      },
+      (error: unknown) => memoryKillsUnlessLost(host).then(() => Promise.reject(error)),
+    )
     .finally(() => {
       stopListening();
       terminal.release();

@@ -42,9 +42,9 @@ export class ProcessControl {
     }));
   }
 
-  /** Resolves if the sandbox still runs a shell. */
-  async ping(): Promise<void> {
-    await this.run(":");
+  /** How many processes the kernel has killed at the memory limit. 0 where the sandbox does not show that. */
+  async countMemoryKills(): Promise<number> {
+    return Number(await this.run('_pd_count_memory_kills; echo "$_pd_memory_kills"'));
   }
 
   private run(code: string): Promise<string> {

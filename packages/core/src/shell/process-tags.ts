@@ -82,7 +82,7 @@ _pd_scan_ps() {
     case $_pd_groups in *" $_pd_group="*) _pd_tag=\${_pd_groups#*" $_pd_group="};; esac
     _pd_visit "$_pd_pid" "$_pd_parent" "$_pd_state" "\${_pd_tag%% *}"
   done <<END_OF_LIST
-$(ps axeww -o pid= -o ppid= -o pgid= -o state= -o command=)
+$(PATH=$PATH:/usr/bin:/bin ps axeww -o pid= -o ppid= -o pgid= -o state= -o command=)
 END_OF_LIST
 }
 _pd_find() {
@@ -100,7 +100,7 @@ _pd_kill() {
   done
 }
 _pd_list() {
-  _pd_find "$1" "$2"
+  PATH=$_pd_path; _pd_find "$1" "$2"
   for _pd_entry in $_pd_found; do
     printf '%s ' "$_pd_entry"
     if [ -n "$_pd_limits" ]; then tr '\\000\\n' '  ' <"/proc/\${_pd_entry%=*}/cmdline"

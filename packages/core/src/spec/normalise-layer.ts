@@ -88,8 +88,11 @@ export function normaliseLayer(
     const path = field.split(".");
     const value = parseStrict(z.object({ [key]: schema }), params, layer.name)[key];
     if (value === undefined) continue;
-    if (!settings.some((setting) => fieldOf(setting) === field)) settings.push({ path, value });
-    else if (!isDeepStrictEqual(valueAt(parsed, path), value)) throw fault(`${key} contradicts ${field}. Keep one`);
+    const earlier = settings.find((setting) => fieldOf(setting) === field);
+    if (!earlier) settings.push({ path, value });
+    else if (!isDeepStrictEqual(valueAt(parsed, path) ?? earlier.value, value)) {
+      throw fault(`${key} contradicts ${field}. Keep one`);
+    }
   }
   return settings;
 }
