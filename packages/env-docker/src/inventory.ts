@@ -15,9 +15,11 @@ async function listResources({ docker }: Engine): Promise<ProviderResource[]> {
     docker.listImages({ filters }),
   ]);
   const builtImages = images.flatMap(({ RepoTags }) => RepoTags ?? []).filter((name) => BUILT_IMAGE.test(name));
+  // A user who commits a kept sandbox passes all of its labels on, also the time at which it was made.
+  const inheritedTimes = new Map(images.map(({ Id, Labels }) => [Id, Labels[LABELS.createdAt]]));
   return [
     ...containers
-      .filter(({ Labels }) => Labels[LABELS.owner])
+      .filter(({ Labels, ImageID }) => Labels[LABELS.owner] && Labels[LABELS.createdAt] !== inheritedTimes.get(ImageID))
       .map(({ Id, Names, Labels }) => ({ kind: "container", id: Id, name: Names[0]?.slice(1) ?? Id, labels: Labels })),
     ...networks.map(({ Id, Name, Labels }) => ({ kind: "network", id: Id, name: Name, labels: Labels ?? {} })),
     ...snapshots,

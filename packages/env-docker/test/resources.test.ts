@@ -36,6 +36,13 @@ describe.skipIf(!engine).concurrent("limits", () => {
     expect(await session.exec(allocate(256))).toMatchObject({ outcome: "out-of-memory" });
     expect(await session.exec("exit 137")).toMatchObject({ outcome: "exited", exitCode: 137 });
     expect(await session.exec("sleep 60", { timeoutMs: 200 })).toMatchObject({ outcome: "timeout" });
+    const onTerminal = async (command) => {
+      const handle = await session.spawn(command, { pty: true });
+      handle.stdout.resume();
+      return handle.wait();
+    };
+    expect(await onTerminal(allocate(256))).toMatchObject({ outcome: "out-of-memory" });
+    expect(await onTerminal("exit 137")).toMatchObject({ outcome: "exited", exitCode: 137 });
     const before = await session.usage();
     expect(before.peakMemoryBytes).toBeGreaterThan(48 * MEBIBYTE);
     expect(before.peakMemoryBytes).toBeLessThan(70 * MEBIBYTE);

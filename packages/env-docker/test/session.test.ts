@@ -28,6 +28,8 @@ describe.skipIf(!engine)("a session with every option", () => {
       mounts,
       command,
       shm_size: "96m",
+      env_variables: { TERM: "vt100" },
+      require_startup_env: true,
     };
     const more = {
       labels: { team: "a=b" },
@@ -56,6 +58,19 @@ describe.skipIf(!engine)("a session with every option", () => {
     expect(await output(session, "stat -f -c %T /scratch; df -m --output=size /dev/shm | tail -1 | tr -d ' '")).toBe(
       "tmpfs\n96",
     );
+  });
+
+  test("has its variables in its first process, and on a terminal", async () => {
+    expect(await output(session, "cat /proc/1/environ")).toContain("TERM=vt100");
+    expect(await text((await session.spawn("echo $TERM", { pty: true })).stdout)).toBe("vt100\r\n");
+  });
+
+  test("leaves a file whole whose mode its user cannot set", async () => {
+    await session.writeFile("/tmp/theirs", "whole", { user: "root", mode: 0o666 });
+    await expect(session.upload(join(readOnly, "given"), "/tmp/theirs")).rejects.toMatchObject({
+      code: "permission_denied",
+    });
+    expect(await session.readText("/tmp/theirs")).toBe("whole");
   });
 
   test("has its device and capability", async () => {

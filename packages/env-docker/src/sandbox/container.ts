@@ -17,7 +17,6 @@ export interface ContainerPlan {
   name: string;
   image: string;
   env: Record<string, string>;
-
   limits: Limits;
   mounts: PlannedMount[];
   network: PreparedNetwork;
@@ -34,7 +33,7 @@ function settingsOf(plan: ContainerPlan, labels: Record<string, string>): Docker
     User: params.user?.toString(),
     // Each process is given the variables, which keeps them out of `docker inspect` and of snapshots. Whoever enters a
     // kept sandbox needs them too.
-    Env: params.keep ? toEnvList(plan.env) : [],
+    Env: params.keep || params.require_startup_env ? toEnvList(plan.env) : [],
     Labels: { ...params.labels, ...labels },
     // The engine would run the image's own check on its own schedule, also before the first policy.
     Healthcheck: { Test: ["NONE"] },

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import {
   type CreateContext,
   type DriverProcess,
@@ -49,7 +48,6 @@ export class DockerDriver implements SandboxDriver {
   readonly workdir: string;
   readonly kept: KeptSandbox | undefined;
   private readonly containerId: string;
-  private resources: Resources;
   /** The engine refuses calls while a snapshot pauses the container, so each waits for the other. */
   private pause: Promise<unknown> | undefined;
   private readonly calls = new Set<Promise<unknown>>();
@@ -60,7 +58,6 @@ export class DockerDriver implements SandboxDriver {
     this.workdir = parts.workdir;
     this.kept = parts.kept;
     this.containerId = parts.owned.container.id;
-    this.resources = parts.context.resources;
     // The connection to PID 1 closes with the container or the engine, so nothing has to be polled.
     const { stdout } = parts.owned.streams;
     if (stdout.closed) throw new PaddockError("session_lost", LOST);
@@ -93,7 +90,6 @@ export class DockerDriver implements SandboxDriver {
   }
 
   async setResources(resources: Resources): Promise<void> {
-    if (isDeepStrictEqual(resources, this.resources)) return;
     const { owned, limits, context } = this.parts;
     const updating = (): Promise<{ Warnings?: string[] | null }> =>
       engineCall("change the limits", owned.container.update(limits.forUpdate(resources)));
@@ -104,7 +100,6 @@ export class DockerDriver implements SandboxDriver {
       }),
     );
     checkWarnings(Warnings ?? [], context);
-    this.resources = resources;
   }
 
   usage(): Promise<Usage> {
@@ -131,7 +126,6 @@ export class DockerDriver implements SandboxDriver {
     releaseStartup?.();
     limits.release();
     try {
-      // After a failed open nobody has learnt how to enter or remove it.
       if (this.kept && !owned.streams.stdout.closed && !context.signal.aborted) owned.leave();
       else await owned.remove();
     } catch (error) {

@@ -2,7 +2,6 @@ import { PassThrough, Writable } from "node:stream";
 import type { DriverTerminal, TerminalSize } from "@paddock/core/provider";
 import { type ExecSettings, exitCodeOf, hijackExec } from "../engine/exec.js";
 import { type Engine, engineCall, engineError, statusOf } from "../engine/index.js";
-
 import { outliveFailedWrites } from "../engine/streams.js";
 
 const END_OF_FILE = "\x04";
