@@ -178,6 +178,7 @@ test.concurrent.each([
   [["run", BUNDLED], 2, /missing required argument 'harness'/],
   [["run", BUNDLED, "nop", "--task-concurrency", "0"], 2, /whole number from 1/],
   [["run", BUNDLED, "nop", "--provider-limit", "dokcer=2"], 2, /nearest is "docker"/],
+  [["run", BUNDLED, "nop", "--harness-params", "{}", "--harness-params", "{}"], 2, /only once/],
   [["run", "absent", "nop"], 2, /absent does not exist/],
   [["run", BUNDLED, "nop", "--env-params", "{image: x}"], 2, /--env-params:1:2: invalid JSON/],
   [["run", BUNDLED, "nop", "--env-params", '{"network_polcy": "public"}'], 2, /nearest valid one is "network_policy"/],

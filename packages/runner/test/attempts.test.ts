@@ -64,22 +64,25 @@ describe.skipIf(!engine)("set-up on Docker", () => {
 
   test("runs once a task, forks share no writes, and each snapshot goes with its task", async () => {
     let setups = 0;
-    const snapshotCounts = [];
+    const [snapshotCounts, lifetimesMs] = [[], []];
     const harness = {
       shareSetup: true,
       setup: ({ session }) => session.writeFile("/ready", String(++setups)),
       async run({ session }) {
-        snapshotCounts.push((await ownSnapshots()).length);
+        const snapshots = await ownSnapshots();
+        snapshotCounts.push(snapshots.length);
+        lifetimesMs.push(Date.parse(snapshots[0].expiresAt) - Date.parse(snapshots[0].createdAt));
         return session.exec("test -f /ready && mkdir /only-mine && touch done");
       },
     };
-    const options = { env: docker, envParams: { image }, harness, attempts: 2 };
+    const options = { env: docker, envParams: { image, lifetime_seconds: 10_000 }, harness, attempts: 2 };
     const { summary, results } = await run(tasksNamed("a", "b"), { ...options, taskConcurrency: 1 });
     expect(summary.rewards.reward).toEqual({ mean: 1, count: 4 });
     expect(results.map(({ setup }) => setup)).toEqual(
       [false, true, false, true].map((fromSnapshot) => ({ fromSnapshot, reason: null })),
     );
     expect([setups, snapshotCounts]).toEqual([2, [1, 1, 1, 1]]);
+    expect(Math.round(lifetimesMs[0] / 1000)).toBe(20_000);
     expect(await ownSnapshots()).toEqual([]);
   });
 

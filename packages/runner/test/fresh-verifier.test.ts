@@ -62,6 +62,14 @@ describe.concurrent("a fresh verifier", () => {
     expect(() => read("logs/verifier/forged")).toThrow(/ENOENT/);
   });
 
+  test("gets an artifact at the path that it had, and unmixed with one that it overlaps on the host", async () => {
+    const { result, read } = await runTask({
+      "task.toml": 'artifacts = ["."]\nenvironment.workdir = "/app"\nverifier.environment.env = {}',
+      "tests/test.sh": passIf('[ "$(ls "$PADDOCK_TESTS_DIR/../app")" = done ]'),
+    });
+    expect(result.rewards, read("verifier.log")).toEqual({ reward: 1 });
+  });
+
   test("each sandbox has only its own variables", async () => {
     const { result } = await runTask(
       {

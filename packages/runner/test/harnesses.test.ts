@@ -168,8 +168,44 @@ describe.concurrent("a module", () => {
       { code: "harness_setup_failed", phase: "setup" },
     ],
     [{ run: () => Promise.reject(new PaddockError("rate_limited", "429")) }, { code: "rate_limited", phase: "run" }],
+    [{ run: () => Promise.reject(new PaddockError("auth", "401")) }, { code: "auth", phase: "run" }],
   ])("is not scored after a fault that is not the agent's (%#)", async (harness, error) => {
     expect((await runTask({}, { harness })).result).toMatchObject({ status: "error", error });
+  });
+
+  test("that times out loses the set-up's shell that it drove, and not the set-up's service", async () => {
+    let shell;
+    let lateWrite;
+    const harness = {
+      async setup({ session }) {
+        shell = await session.spawn(["sh"]);
+        await session.spawn("echo $$ >service; exec sleep 300");
+        shell.stdin.write("echo $$ >shell\n");
+        await session.exec("until [ -s shell ] && [ -s service ]; do sleep 0.05; done");
+      },
+      run: () => new Promise(() => shell.stdin.write("sleep 300\n")),
+    };
+    const onEvent = ({ stage }) => {
+      if (stage === "verify") lateWrite = new Promise((resolve) => shell.stdin.write("true\n", resolve));
+    };
+    const { result } = await runTask(
+      { "task.toml": "agent.timeout_sec = 0.2", "tests/test.sh": passIf(`kill -0 $(cat service); ${isGone("shell")}`) },
+      { harness, onEvent },
+    );
+    expect(result).toMatchObject({ agent: { outcome: "timeout" }, rewards: { reward: 1 } });
+    expect(await lateWrite).toMatchObject({ code: "session_closed" });
+  });
+
+  // Vitest fails on the unhandled rejection that would end a real run.
+  test("may leave a call unawaited, and may name the reward in a secret's param", async () => {
+    const harness = {
+      run({ session }) {
+        session.exec("sleep 300");
+        return session.exec("touch done");
+      },
+    };
+    const { result } = await runTask({}, { harness, harnessParams: { metric_key: "reward" } });
+    expect(result.rewards).toEqual({ reward: 1 });
   });
 
   test("that ignores its time-out cannot touch the sandbox afterwards", async () => {

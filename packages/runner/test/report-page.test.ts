@@ -66,7 +66,9 @@ describe.skipIf(!chromiumPath)("report.html in Chromium", () => {
     expect(await textOf(".figures")).toBe(
       "Mean reward 0.375 over 4 Full reward 1 of 9 Unscored 5 of 9 Running time 1 min 23 s",
     );
-    expect(await textOf("header")).toMatch(/unfinished: 2 of 9 .* 1 retried .*mean style 2 over 1/);
+    expect(await textOf("header")).toMatch(
+      /unfinished: 2 of 9 .*Agent errors: 2, time-outs: 0 1 retried .*mean style 2 over 1/,
+    );
     expect(await textOf(".cards")).toBe(
       "3 build_failed in setup 2 like Building disk-a: no space left in 3f9a1c 1 typo: unknown instruction RNU " +
         "2 The agent exited with code 1 1 limited: HTTP 429 from the model 1 unauthorised: HTTP 401 from the model " +

@@ -1,6 +1,8 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import hostProcess from "@paddock/env-host-process";
 import { expect, test } from "vitest";
+import { checkBenchmark } from "../src/index.js";
 import { makeBenchmark, makeTask, newFolder, passIf, run, runTask } from "./fixtures.js";
 
 const savedOnWindows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
@@ -97,6 +99,12 @@ test.each(["instruction.md", "environment"])("%s cannot link to the host's files
   const outside = makeTask();
   symlinkSync(name === "environment" ? outside : join(outside, name), join(dir, name));
   expect((await run(dir)).result.error.message).toMatch(/links out of the task's folder/);
+});
+
+test("a dry run refuses a solution that links out, also under a harness that does not run it", async () => {
+  const benchmark = makeTask({ "solution/solve.sh": null });
+  symlinkSync(makeTask(), join(benchmark, "solution"));
+  expect(await checkBenchmark({ benchmark, harness: "nop", env: hostProcess })).toMatchObject({ refused: 1 });
 });
 
 test("a benchmark with no task is refused", async () => {

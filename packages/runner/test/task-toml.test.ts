@@ -116,6 +116,7 @@ test.each([
   ['network_mode = "no-network"', /unknown key "network_mode"/],
   ["[agent]\nallow_internet = false", /agent: unknown key/],
   ['[solution.env]\nnetwork_mode = "no-network"', /no effect in \[solution.env\]/],
+  ['environment.network_mode = "public"\n[metadata]\nnetwork_mode = "no-network"', /no effect in \[metadata\]/],
   ["[metadata]\nallow_internet = false", /no effect in \[metadata\]/],
   ['[environment]\nnetwork_mode = "none"', /environment: network_mode: .*"no-network"/],
   ['[agent]\nallowed_hosts = ["a.test"]', /agent: allowed_hosts needs network_mode/],

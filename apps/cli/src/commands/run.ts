@@ -10,7 +10,7 @@ import {
   type SelectedEnvironment,
   selectEnvironment,
 } from "../input/environment-options.js";
-import { collect, type PerProvider, parseAmount, parseCount, perProvider } from "../input/flag-values.js";
+import { collect, once, type PerProvider, parseAmount, parseCount, perProvider } from "../input/flag-values.js";
 import { readParamsFlag } from "../input/read-document.js";
 import { withInterruption } from "../interruption.js";
 import { printJson } from "../output/print.js";
@@ -121,7 +121,7 @@ export function register(program: Command): void {
     .argument("<benchmark>", "a Harbor task folder, or a folder of them")
     .argument("<harness>", "oracle, nop, command, or a module that exports { setup?, run }")
     .argument("[model]", "given to the harness, and recorded")
-    .option("--harness-params <json|@file>", "the harness's params")
+    .option("--harness-params <json|@file>", "the harness's params", once)
     .option("--task <glob>", "run only the tasks with such a name; repeatable", collect)
     .option("--exclude-task <glob>", "leave out the tasks with such a name; repeatable", collect)
     .option("--max-tasks <n>", "run only the first n of those, by name", parseCount)

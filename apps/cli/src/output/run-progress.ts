@@ -7,8 +7,6 @@ import { RunState } from "./run-state.js";
 import { formatReward, statusLines, statusSentence } from "./run-status.js";
 import { describeBlocked, describeKept } from "./sandbox-notes.js";
 
-export { formatReward };
-
 const MAX_REMEMBERED_MESSAGES = 1000;
 const MAX_NAMED_REWARDS = 5;
 /** A build prints thousands of lines. `open.log` has them all. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { BenchmarkCheck, PassAtK, RunSummary } from "@paddock/runner";
 import { escapeLine } from "./escape.js";
 import { printNote, printText } from "./print.js";
-import { formatReward } from "./run-progress.js";
+import { formatReward } from "./run-status.js";
 
 const MAX_NAMED_REWARDS = 20;
 

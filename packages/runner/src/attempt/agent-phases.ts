@@ -1,4 +1,5 @@
 import type { EnvironmentSession } from "@paddock/core";
+import type { Agent } from "../harness/agent.js";
 import type { AgentStatus } from "../output/records.js";
 import type { RunSettings } from "../run-context.js";
 import type { Task } from "../task/load-task.js";
@@ -54,6 +55,10 @@ export function setUpAgent(
   });
 }
 
+async function killAgent({ session }: TaskSandbox, agent: Agent): Promise<void> {
+  await Promise.all([session.killProcesses({ phase: "run" }), agent.killDriven?.()]);
+}
+
 /** An agent that times out is stopped, with all that it started. That is an outcome, not an error. */
 export async function runAgent(
   sandbox: TaskSandbox,
@@ -70,7 +75,7 @@ export async function runAgent(
     );
   } catch (error) {
     if (error !== timeout) throw error;
-    await runStep("Stopping the agent", recorder.signal, () => sandbox.session.killProcesses({ phase: "run" }));
+    await runStep("Stopping the agent", recorder.signal, () => killAgent(sandbox, agent));
     return { outcome: "timeout", exitCode: null };
   }
 }
@@ -78,6 +83,7 @@ export async function runAgent(
 /** All that happens between the agent's end and the saving of artifacts, while the run policy is still in force. */
 export async function handOver(
   sandbox: TaskSandbox,
+  { agent }: AttemptPlan,
   recorder: AttemptRecorder,
   { killAgentProcesses }: RunSettings,
 ): Promise<void> {
@@ -90,6 +96,6 @@ export async function handOver(
 
   await recorder.withLog("collect", (log) => runCollectHooks(sandbox, log, recorder));
   if (killAgentProcesses) {
-    await runStep("Killing the agent's processes", signal, () => session.killProcesses({ phase: "run" }));
+    await runStep("Killing the agent's processes", signal, () => killAgent(sandbox, agent));
   }
 }

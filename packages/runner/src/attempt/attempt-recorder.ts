@@ -106,7 +106,8 @@ export class AttemptRecorder {
   }
 
   score(rewards: Record<string, number>): void {
-    const redact = createRedactor(this.#secrets);
+    // The name that decides a pass may also be the value of a param such as `metric_key`.
+    const redact = createRedactor(this.#secrets.filter((secret) => secret !== "reward"));
     this.result.status = "completed";
     this.result.rewards = Object.fromEntries(Object.entries(rewards).map(([name, value]) => [redact(name), value]));
   }

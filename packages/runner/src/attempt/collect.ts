@@ -12,7 +12,7 @@ const ARTIFACTS_DIR = "/logs/artifacts";
 const MAX_LOGS_BYTES = 2 ** 30;
 const MAX_ARTIFACT_BYTES = 4 * 2 ** 30;
 
-/** An artifact on the host, and the task's path for it. */
+/** An artifact on the host, and the path that it had, as a task would write it. */
 export interface SavedArtifact {
   source: string;
   hostPath: string;
@@ -58,15 +58,26 @@ function hostPathOf(relativePath: string, dir: string): string {
   return path;
 }
 
+function hostNameOf({ source, destination }: Omit<Artifact, "service">): string {
+  return posix.join("artifacts", destination || source).replace(/\/$/, "");
+}
+
+function overlap(left: string, right: string): boolean {
+  return `${left}/`.startsWith(`${right}/`) || `${right}/`.startsWith(`${left}/`);
+}
+
 async function saveArtifact(
   sandbox: TaskSandbox,
-  { source, destination, exclude }: Omit<Artifact, "service">,
+  artifact: Omit<Artifact, "service">,
   { dir, signal }: Pick<Collector, "dir" | "signal">,
 ): Promise<SavedArtifact> {
-  const hostPath = hostPathOf(posix.join("artifacts", destination || source), dir);
-  const options = { user: sandbox.adminUser, exclude, maxBytes: MAX_ARTIFACT_BYTES, signal };
-  await sandbox.session.download(sandbox.pathOf(source), hostPath, options);
-  return { source, hostPath };
+  const hostPath = hostPathOf(hostNameOf(artifact), dir);
+  const options = { user: sandbox.adminUser, exclude: artifact.exclude, maxBytes: MAX_ARTIFACT_BYTES, signal };
+  const path = sandbox.pathOf(artifact.source);
+  await sandbox.session.download(path, hostPath, options);
+  // Another sandbox may have another workspace. One that a user chose can lie outside the root.
+  const fromRoot = posix.relative(sandbox.session.rootDir, path);
+  return { source: fromRoot.startsWith("../") ? artifact.source : `/${fromRoot}`, hostPath };
 }
 
 export function downloadArtifacts(sandbox: TaskSandbox, collector: Collector): Promise<void> {
@@ -88,14 +99,20 @@ export function downloadArtifactsToVerify(sandbox: TaskSandbox, collector: Colle
   const artifacts = isDeclared ? declared : [{ source: ARTIFACTS_DIR, exclude: [] }, ...declared];
   return runStep("Saving the artifacts", collector.signal, async (signal) => {
     const saved: SavedArtifact[] = [];
-    for (const artifact of artifacts) {
+    for (const [index, artifact] of artifacts.entries()) {
       const status = await sandbox.session
         .stat(sandbox.pathOf(artifact.source), { user: sandbox.adminUser, signal })
         .catch((error: unknown) => {
           if (!isPaddockError(error, "file_not_found") && !isPaddockError(error, "not_directory")) throw error;
         });
       if (status?.type === "file" || status?.type === "directory") {
-        saved.push(await saveArtifact(sandbox, artifact, { dir: collector.dir, signal }));
+        const copy = await saveArtifact(sandbox, artifact, { dir: collector.dir, signal });
+        // Artifacts that merge on the host would each bring the verifier the other's files.
+        const merges = artifacts.some(
+          (other) => other !== artifact && overlap(hostNameOf(other), hostNameOf(artifact)),
+        );
+        const apart = { dir: join(collector.dir, "apart", String(index)), signal };
+        saved.push(merges ? await saveArtifact(sandbox, artifact, apart) : copy);
       } else {
         const cause = status ? "is not a file or a folder" : "is missing";
         collector.warn(`The artifact ${artifact.source} ${cause}, so the verifier does not get it`);

@@ -44,7 +44,7 @@ async function setUp(planned: AttemptPlan, { job, holder, recorder, run }: Try):
     const sandbox = holder.adopt(fork ?? (await prepareSandbox(session, planned.task, recorder)));
     if (!fork) {
       await setUpAgent(sandbox, planned, recorder, run);
-      await job.setup.offer(sandbox, recorder);
+      await job.setup.offer(sandbox, planned, recorder);
     }
     await session.enterPhase("run");
     return sandbox;
@@ -55,7 +55,7 @@ async function runAndVerify(planned: AttemptPlan, sandbox: TaskSandbox, current:
   const { recorder, run } = current;
   const artifacts = await recorder.stage("run", async () => {
     recorder.result.agent = await runAgent(sandbox, planned, recorder);
-    await handOver(sandbox, recorder, run);
+    await handOver(sandbox, planned, recorder, run);
     if (planned.verifier) return downloadArtifactsToVerify(sandbox, recorder);
     await downloadArtifacts(sandbox, recorder);
     return [];

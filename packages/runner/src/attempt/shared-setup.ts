@@ -52,7 +52,7 @@ export class SharedSetup {
   }
 
   /** Called by each attempt that has set up its own sandbox. */
-  async offer(sandbox: TaskSandbox, recorder: AttemptRecorder): Promise<void> {
+  async offer(sandbox: TaskSandbox, { spec }: AttemptPlan, recorder: AttemptRecorder): Promise<void> {
     if (!this.#leads(recorder) || this.#reason) return;
     const { session } = sandbox;
     const { signal } = recorder;
@@ -61,7 +61,7 @@ export class SharedSetup {
       if (left) this.#reason = `the set-up left a process, which a snapshot cannot hold: ${left.command}`;
       else {
         const state = await readLiveState(session, signal);
-        this.#taking = session.snapshot();
+        this.#taking = session.snapshot({ lifetimeSeconds: spec.params.lifetime_seconds * this.attempts.length });
         this.#original = { snapshot: await raceAbort(this.#taking, signal), sandbox, state };
       }
     } catch (error) {

@@ -20,6 +20,8 @@ export interface Agent {
   scripts?: ScriptFolder;
   setup?(step: AgentStep): Promise<void>;
   run(step: AgentStep): Promise<AgentStatus>;
+  /** Kills the processes that `run` gave input to, which may be the set-up's. */
+  killDriven?(): Promise<void>;
 }
 
 /** A built-in harness or a module, with its params checked. */

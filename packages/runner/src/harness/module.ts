@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { AgentStatus } from "../output/records.js";
 import { TaskError } from "../task-error.js";
 import { type AgentStep, DEFAULT_SETUP_TIMEOUT_SECONDS, type LoadedHarness, NO_SETUP } from "./agent.js";
+import { AgentInputs } from "./agent-inputs.js";
 import { createAgentSession } from "./agent-session.js";
 import type { Harness, HarnessContext } from "./harness.js";
 
@@ -21,7 +22,9 @@ const statusSchema = z.object({
 
 /** A missing file is the agent's mistake. A lost sandbox is not, and must not be scored. */
 function isSandboxFault(error: unknown): boolean {
-  return isPaddockError(error) && (error.retryable || error.code === "session_expired");
+  return (
+    isPaddockError(error) && (error.retryable || ["session_expired", "provider_error", "auth"].includes(error.code))
+  );
 }
 
 export function moduleHarness(harness: Harness, specifier: string, givenParams: unknown): LoadedHarness {
@@ -35,12 +38,13 @@ export function moduleHarness(harness: Harness, specifier: string, givenParams: 
     secrets: [],
     async createAgent({ task, attempt, model }) {
       let current: AgentStep | undefined;
+      const inputs = new AgentInputs();
       const call = async (
         step: AgentStep,
         method: (context: HarnessContext) => unknown,
       ): Promise<{ value: unknown } | { message: string }> => {
         current = step;
-        const scope = { user: task.config.agent.user, currentSignal: () => current?.signal };
+        const scope = { user: task.config.agent.user, currentSignal: () => current?.signal, inputs };
         try {
           const value = await method({
             session: createAgentSession(step.sandbox, scope),
@@ -65,11 +69,12 @@ export function moduleHarness(harness: Harness, specifier: string, givenParams: 
         if ("message" in end) throw new TaskError("harness_setup_failed", `The harness's setup threw: ${end.message}`);
       };
       const run = async (step: AgentStep): Promise<AgentStatus> => {
-        const end = await call(step, (context) => harness.run(context));
+        inputs.beginRun(step.signal);
+        const end = await call(step, (context) => harness.run(context)).finally(() => inputs.endRun());
         if ("message" in end) return { outcome: "failed", exitCode: null, message: end.message };
         return statusSchema.safeParse(end.value).data ?? { outcome: "exited", exitCode: 0 };
       };
-      return harness.setup ? { setup, run } : { run };
+      return { ...(harness.setup && { setup }), run, killDriven: () => inputs.killDriven() };
     },
   };
 }

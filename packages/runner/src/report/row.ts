@@ -1,3 +1,4 @@
+import { describeExit } from "../attempt/describe-exit.js";
 import { isPass } from "../output/pass-at-k.js";
 import type { AgentStatus, AttemptResult } from "../output/records.js";
 import { clueOf } from "./clue.js";
@@ -20,13 +21,7 @@ export function verdictOf(result: AttemptResult): Verdict {
 }
 
 export function describeAgent({ outcome, exitCode }: AgentStatus): string {
-  return {
-    exited: `exited with code ${exitCode}`,
-    timeout: "timed out",
-    "out-of-memory": "ran out of memory",
-    killed: "was killed",
-    failed: "threw an error",
-  }[outcome];
+  return outcome === "failed" ? "threw an error" : describeExit({ outcome, exitCode });
 }
 
 function explain(result: AttemptResult, logs: readonly LogTail[]): [cause: string, clue: string] {

@@ -56,6 +56,8 @@ export async function loadTask({ name, dir }: TaskLocation): Promise<Task> {
     throw new TaskError("unsupported", `${join(dir, entry)}: ${need} is not supported. Leave this task out`);
   }
   await refuseMisnamedCompose(dir);
+  // The task's digest reads it under any harness, so a dry run has to refuse a bad link too.
+  await findEntry(dir, "solution");
   const config = parseTaskToml(await readTaskText(dir, "task.toml", MAX_TOML_MEBIBYTES), join(dir, "task.toml"));
   const instruction = withoutCanary(await readTaskText(dir, "instruction.md", MAX_INSTRUCTION_MEBIBYTES));
   if (instruction === "") throw new TaskError("invalid_task", `${join(dir, "instruction.md")} is empty`);

@@ -89,10 +89,10 @@ function toEnvironment(given: Environment, table: string, at: Locate): Environme
 }
 
 function startingPolicy(toml: TaskToml, environment: Environment, table: string, at: Locate): NetworkPolicy {
-  const declared = toPolicy(environment, table, at);
   const olderMode = environment.allow_internet === false ? "no-network" : "public";
-  if (!declared && olderMode === "public") refuseStrayNetworkKeys(toml, at);
-  return declared ?? networkPolicySchema.parse(olderMode);
+  const policy = toPolicy(environment, table, at) ?? networkPolicySchema.parse(olderMode);
+  if (policy.network_mode === "public") refuseStrayNetworkKeys(toml, at);
+  return policy;
 }
 
 function toConfig(toml: TaskToml, at: Locate): TaskConfig {

@@ -16,6 +16,7 @@ export interface Overview {
   /** Over every result, also those that have no row. */
   counts: Record<Verdict | "notStarted", number>;
   passAtK: { k: number; value: number | null; tasks: number; lowerBound: number }[];
+  agents: { errors: number; timeouts: number };
   retried: { count: number; afterStart: number };
   /** The reward named `reward` comes first. */
   means: { name: string; mean: number; count: number }[];

@@ -4,7 +4,7 @@ import { el, factList, link, stackedBar } from "./dom.js";
 import { formatCount, formatDuration, formatReward, formatTime, VERDICT_NAMES } from "./format.js";
 
 export function summarySection(
-  { title, createdAt, counts, means, passAtK, retried, settings }: Overview,
+  { title, createdAt, counts, means, passAtK, agents, retried, settings }: Overview,
   attempts: readonly Attempt[],
   runningMs: number,
   actions: Actions,
@@ -33,6 +33,7 @@ export function summarySection(
   });
   const afterStart = retried.afterStart > 0 ? `, ${formatCount(retried.afterStart)} after the agent had started` : "";
   const retriedText = `${formatCount(retried.count)} retried${afterStart}`;
+  const agentsText = `Agent errors: ${formatCount(agents.errors)}, time-outs: ${formatCount(agents.timeouts)}`;
   const selectRetried = (): void =>
     actions.select(
       "Retried",
@@ -70,7 +71,13 @@ export function summarySection(
       "figures",
     ),
     stackedBar(verdicts.map((verdict) => [verdict, counts[verdict]])),
-    el("ul", "legend", ...legend, retried.count > 0 && el("li", "quiet", link(selectRetried, retriedText))),
+    el(
+      "ul",
+      "legend",
+      ...legend,
+      el("li", "quiet", agentsText),
+      retried.count > 0 && el("li", "quiet", link(selectRetried, retriedText)),
+    ),
     passes.length > 0 && el("details", { open: passes.length <= 5 }, el("summary", "", "pass@k"), factList(passes)),
     others.length > 0 &&
       el("details", { open: others.length <= 5 }, el("summary", "", "Other rewards"), factList(otherMeans)),
