@@ -4,8 +4,6 @@ import { dirname, join, posix, resolve } from "node:path";
 import { Image } from "@daytonaio/sdk";
 import { PaddockError, walkBuildContext } from "@paddock/core/provider";
 
-const READS_CONTEXT = /^\s*(?:COPY|ADD)\s|--mount=/im;
-
 export interface Staging {
   /** An empty folder, which must last until the create has been sent. */
   folder: string;
@@ -17,6 +15,19 @@ export interface Staging {
 function refuse(fault: string, path: string, way: string): never {
   const ways = `List it in .dockerignore, ${way}, or push the image to a registry and use setup.image`;
   throw new PaddockError("unsupported", `setup.dockerfile: Daytona's builder would ${fault} ${path}. ${ways}`);
+}
+
+/** As in Docker, comments and empty lines go before continued lines are joined. */
+function readsContext(text: string): boolean {
+  const lineBreak = /^#\s*escape\s*=\s*`/im.test(text) ? /`[ \t]*\n/g : /\\[ \t]*\n/g;
+  const lines = text.split(/\r?\n/).filter((line) => !/^\s*(?:#|$)/.test(line));
+  return /^\s*(?:COPY|ADD)\s|--mount=/im.test(lines.join("\n").replace(lineBreak, ""));
+}
+
+/** The SDK must not parse the text: it takes a COPY's sources for paths and globs on this machine, and uploads them. */
+function unparsedImage(dockerfile: string, contextList: Image["contextList"]): Image {
+  const stub = Image.base("scratch");
+  return Object.defineProperties(stub, { dockerfile: { value: dockerfile }, contextList: { value: contextList } });
 }
 
 /** Copies the context's files, and returns a digest of their names, modes and sizes. */
@@ -45,14 +56,11 @@ async function stage(dockerfile: string, context: string, { folder, signal }: St
 export async function imageFromDockerfile(path: string, context: string | undefined, staging: Staging): Promise<Image> {
   const dockerfile = resolve(path);
   const text = new TextDecoder().decode(await readFile(dockerfile));
-  const stagedFile = join(staging.folder, "Dockerfile");
-  await writeFile(stagedFile, [text, ...staging.lastLines, ""].join("\n"));
-  if (!READS_CONTEXT.test(text)) return Image.fromDockerfile(stagedFile);
+  const fullText = [text, ...staging.lastLines, ""].join("\n");
+  if (!readsContext(text)) return unparsedImage(fullText, []);
 
+  await writeFile(join(staging.folder, "Dockerfile"), fullText);
   const layout = await stage(dockerfile, resolve(context ?? dirname(dockerfile)), staging);
-  const image = Image.fromDockerfile(stagedFile);
   // The SDK's cache key leaves modes out but holds this path as written, which it then packs as ".".
-  const whole = { sourcePath: staging.folder, archivePath: `${layout}/..` };
-  image.contextList.splice(0, image.contextList.length, whole);
-  return image;
+  return unparsedImage(fullText, [{ sourcePath: staging.folder, archivePath: `${layout}/..` }]);
 }
