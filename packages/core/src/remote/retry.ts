@@ -9,7 +9,7 @@ export interface RetryOptions {
   waitMsFor(error: unknown): number | undefined;
   /** No try starts later than this, 2 minutes by default. A longer `Retry-After` fails at once. */
   limitMs?: number;
-  /** Ends the waiting. A try that is under way finishes, and its result is returned, since it may need undoing. */
+  /** Ends the waiting. A try that is under way still gives its result or final error, since it may need undoing. */
   signal?: AbortSignal;
 }
 
@@ -20,11 +20,13 @@ export async function retryWithBackoff<T>(
 ): Promise<T> {
   const deadlineMs = performance.now() + limitMs;
   let outcome: PromiseSettledResult<T> | undefined;
+  let isFinal = false;
   // p-retry drops a result that follows an abort, and has rules of its own for a TypeError, so it sees neither.
   const attempt = async (): Promise<void> => {
     [outcome] = await Promise.allSettled([call()]);
     if (outcome.status === "fulfilled") return;
     const waitMs = waitMsFor(outcome.reason);
+    isFinal = waitMs === undefined;
     if (waitMs === undefined || performance.now() + waitMs >= deadlineMs) return;
     await raceAbort(sleep(waitMs, undefined, { signal }), signal);
     throw new Error("Try again");
@@ -34,7 +36,7 @@ export async function retryWithBackoff<T>(
     if (!outcome) throw error;
   });
   if (outcome?.status === "fulfilled") return outcome.value;
-  signal?.throwIfAborted();
+  if (!isFinal) signal?.throwIfAborted();
   throw outcome?.reason;
 }
 
