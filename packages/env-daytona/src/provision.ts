@@ -1,5 +1,5 @@
 import type { Sandbox } from "@daytonaio/sdk";
-import { type CreateContext, destroyLateCreate, LABELS, raceAbort, settlesWithin } from "@paddock/core/provider";
+import { type CreateContext, destroyLateCreate, LABELS, raceAbort } from "@paddock/core/provider";
 import type { Client } from "./client.js";
 import { isUnanswered, statusOf } from "./errors.js";
 import { explainRefusal, startFailure } from "./open-errors.js";
@@ -14,7 +14,6 @@ const LATE_CREATE_WATCH_MS = 20_000;
 /** The request outlasts the open, since one that is cut short leaves no word of what became of it. */
 const OVERTIME_SECONDS = 120;
 const MAX_WAIT_SECONDS = 86_400;
-const LOOK_INTERVAL_MS = 500;
 const DEAD_STATES = ["error", "build_failed", "destroying", "stopped", "archived"];
 
 /**
@@ -74,15 +73,12 @@ class Creation {
   }
 
   /** Does not wait for `creating`: removing the sandbox is what ends the SDK's wait for a queued build. */
-  private async undo(creating: Promise<Sandbox>): Promise<void> {
+  private undo(creating: Promise<Sandbox>): Promise<void> {
     // Daytona takes no delete while it builds or starts a sandbox.
     const destroy = (sandbox: Sandbox): Promise<void> =>
       removeSandbox(this.client, sandbox, this.timeoutSeconds * 1000);
-    while (!(await settlesWithin(creating, LOOK_INTERVAL_MS))) {
-      const [found] = await this.find();
-      if (found) return destroy(found);
-    }
-    await destroyLateCreate({ find: () => this.find(), destroy, watchMs: this.mayLandLate ? LATE_CREATE_WATCH_MS : 0 });
+    const watchMs = Promise.allSettled([creating]).then(() => (this.mayLandLate ? LATE_CREATE_WATCH_MS : 0));
+    return destroyLateCreate({ find: () => this.find(), destroy, watchMs });
   }
 }
 

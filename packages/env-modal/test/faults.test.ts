@@ -119,10 +119,24 @@ describe.skipIf(!engine).concurrent("lost answers", () => {
     const opening = app.open({ keep: true }, { signal: controller.signal }).catch((error) => error);
     await eventually(() => app.calls("SandboxCreateV2").length, 1);
     controller.abort(new Error("too late"));
-    await eventually(() => app.calls("SandboxListV2").length, 1);
+    await eventually(() => app.calls("SandboxListV2").length > 0, true);
     release.resolve();
     expect((await opening).message).toBe("too late");
     await eventually(() => [app.calls("SandboxTerminateV2").length, app.running()], [1, []]);
+  });
+
+  it("takes a sandbox out of the queue for a GPU that it joins after the abort", async () => {
+    const app = newApp();
+    const [release, controller] = [deferred(), new AbortController()];
+    app.fault("SandboxCreate", { until: release.promise });
+    app.fault("SandboxListV2", { answer: { status: "FAILED_PRECONDITION" } });
+    const opening = app.open({ resources: { gpu_type: SCARCE_GPU } }, { signal: controller.signal }).catch(() => {});
+    await eventually(() => app.calls("SandboxCreate").length, 1);
+    controller.abort();
+    await eventually(() => app.calls("SandboxListV2").length > 0, true);
+    release.resolve();
+    await opening;
+    await eventually(() => [app.calls("SandboxTerminate").length > 0, app.running()], [true, []]);
   });
 
   it("takes a sandbox out of the queue for a GPU on abort", async () => {

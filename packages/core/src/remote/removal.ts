@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { settlesWithin } from "../async.js";
 import { isPaddockError, PaddockError } from "../errors.js";
 import { retryWithBackoff } from "./retry.js";
 
@@ -31,13 +32,21 @@ export interface LateCreate<Found> {
   /** Looks it up by the name or label that was chosen before the create. */
   find(): Promise<readonly Found[]>;
   destroy(found: Found): Promise<void>;
-  /** How long to keep looking: 0 if the service answered the create, longer if the request was cut and may yet land. */
-  watchMs: number;
+  /**
+   * How long to keep looking: 0 if the service answered the create, longer if the request was cut and may yet land.
+   * For a create that is still under way, a promise that resolves when it ends. The looking goes on until then too.
+   */
+  watchMs: number | Promise<number>;
 }
 
 /** Destroys what a failed create made all the same. For `context.onFailure`. */
 export async function destroyLateCreate<Found>({ find, destroy, watchMs }: LateCreate<Found>): Promise<void> {
-  const deadlineMs = performance.now() + watchMs;
+  while (!(await settlesWithin(Promise.resolve(watchMs), LOOK_INTERVAL_MS))) {
+    // Giving up would leave the create unwatched. A fault that lasts is met again below.
+    const early = await find().catch(() => []);
+    if (early.length > 0) return void (await Promise.all(early.map(destroy)));
+  }
+  const deadlineMs = (await watchMs) + performance.now();
   let found = await find();
   while (found.length === 0 && performance.now() < deadlineMs) {
     await sleep(LOOK_INTERVAL_MS);

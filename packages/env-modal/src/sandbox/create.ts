@@ -3,7 +3,6 @@ import {
   destroyLateCreate,
   isPaddockError,
   LABELS,
-  onAbort,
   PaddockError,
   raceAbort,
   type SandboxDriver,
@@ -13,7 +12,7 @@ import { readBuildSource, resolveImage } from "../image/resolve.js";
 import { listsOf, networkKindOf } from "../network.js";
 import type { ModalSpec } from "../options.js";
 import { connect } from "../service/client.js";
-import { modalCall, toModalError } from "../service/errors.js";
+import { modalCall } from "../service/errors.js";
 import { findSandboxes, terminate } from "../service/sandboxes.js";
 import { createParamsOf, findAttachments } from "./create-params.js";
 import { createDriver } from "./driver.js";
@@ -31,23 +30,21 @@ interface Order {
 }
 
 /** Whatever comes of the call is destroyed if the open fails. It is found by its tag, since a name may be another's. */
-async function requestSandbox(client: ModalClient, { app, image, params }: Order, context: CreateContext) {
-  const find = (): Promise<Sandbox[]> => findSandboxes(client, app, { [LABELS.session]: context.id });
-  const sweep = (watchMs: number): Promise<void> => destroyLateCreate({ find, destroy: terminate, watchMs });
-  // The SDK takes no signal, and waits many minutes for a GPU unless the sandbox ends. The clean-ups below report faults.
-  const stopListening = onAbort(context.signal, () => void sweep(0).catch(() => {}));
-  try {
-    const sandbox = await client.sandboxes.create(app, image, params);
-    context.onFailure(() => terminate(sandbox).finally(() => sandbox.detach()));
-    return sandbox;
-  } catch (cause) {
-    const error = toModalError(cause, "create a sandbox", "open_failed");
-    const wasAnswered = !error.retryable || error.code === "rate_limited";
-    context.onFailure(() => sweep(wasAnswered ? 0 : LATE_CREATE_WATCH_MS));
-    throw error;
-  } finally {
-    stopListening();
-  }
+function requestSandbox(client: ModalClient, { app, image, params }: Order, context: CreateContext): Promise<Sandbox> {
+  let created: Sandbox | undefined;
+  const creating = modalCall("create a sandbox", client.sandboxes.create(app, image, params), "open_failed");
+  const watchMs = creating.then(
+    (sandbox) => {
+      created = sandbox;
+      return 0;
+    },
+    ({ retryable, code }: PaddockError) => (retryable && code !== "rate_limited" ? LATE_CREATE_WATCH_MS : 0),
+  );
+  const find = async () => (created ? [created] : findSandboxes(client, app, { [LABELS.session]: context.id }));
+  const destroy = (sandbox: Sandbox): Promise<void> => terminate(sandbox).finally(() => sandbox.detach());
+  context.onFailure(() => destroyLateCreate({ find, destroy, watchMs }));
+  // The SDK takes no signal, and waits many minutes for a GPU unless the clean-up ends the sandbox.
+  return raceAbort(creating, context.signal);
 }
 
 async function setUp(processes: Processes, spec: ModalSpec, context: CreateContext): Promise<string> {
