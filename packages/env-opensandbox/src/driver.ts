@@ -1,3 +1,6 @@
+import { rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import {
   type CreateContext,
   isPaddockError,
@@ -40,15 +43,18 @@ async function survey(relay: Relay, { setup }: Params, server: Server) {
   throw new PaddockError("open_failed", `${step}: ${quoteAnswer(output.trim(), server.connection)}`);
 }
 
-function describeKept({ server, sandboxId, daemon }: Sandbox): KeptSandbox {
-  const keyOption = `-H "${KEY_HEADER}: $${KEY_VARIABLE}"`;
+/** The commands end up in results and reports, so the daemon's token goes to a file that only this user can read. */
+async function describeKept({ server, sandboxId, daemon }: Sandbox, headersFile: string): Promise<KeptSandbox> {
   const { url, headers } = daemon.endpoint();
-  const options = Object.entries({ ...headers, "Content-Type": "application/json" }).map(([name, value]) =>
-    name === KEY_HEADER ? keyOption : `-H ${quoteShell(`${name}: ${value}`)}`,
-  );
+  const { [KEY_HEADER]: key, ...others } = headers;
+  const lines = Object.entries({ ...others, "Content-Type": "application/json" }).map((pair) => `${pair.join(": ")}\n`);
+  await writeFile(headersFile, lines.join(""), { flag: "wx", mode: 0o600 });
+  const keyOption = `-H "${KEY_HEADER}: $${KEY_VARIABLE}"`;
+  const options = `-H ${quoteShell(`@${headersFile}`)}${key ? ` ${keyOption}` : ""}`;
+  const sandboxUrl = `${server.connection.serverUrl}/v1/sandboxes/${sandboxId}`;
   return {
-    enterCommand: `curl ${options.join(" ")} ${quoteShell(`${url}/command`)} -d '{"command":"ls"}'`,
-    removeCommand: `curl -X DELETE ${keyOption} ${quoteShell(`${server.connection.serverUrl}/v1/sandboxes/${sandboxId}`)}`,
+    enterCommand: `curl ${options} ${quoteShell(`${url}/command`)} -d '{"command":"ls"}'`,
+    removeCommand: `curl -X DELETE ${keyOption} ${quoteShell(sandboxUrl)} && rm -f ${quoteShell(headersFile)}`,
   };
 }
 
@@ -61,11 +67,12 @@ export async function openDriver(sandbox: Sandbox, params: Params, context: Crea
   context.onFailure(async () => closing.abort());
   const stopListening = onAbort(context.signal, () => closing.abort());
   const own = await survey(relay, params, server).finally(stopListening);
+  const headersFile = join(tmpdir(), `${context.id}.headers`);
 
   return {
     workdir: own.workdir,
     lacksRoot: own.uid !== 0,
-    ...(params.keep && { kept: describeKept(sandbox) }),
+    ...(params.keep && { kept: await describeKept(sandbox, headersFile) }),
 
     async start(argv, { user }) {
       if (user === undefined || user === String(own.uid)) return relay.start(argv);
@@ -85,7 +92,10 @@ export async function openDriver(sandbox: Sandbox, params: Params, context: Crea
     async destroy() {
       closing.abort(new PaddockError("session_closed", "The session is closed"));
       // The signal is aborted only if the open failed, and then there is nothing worth keeping.
-      if (!params.keep || context.signal.aborted) return server.remove(sandboxId);
+      if (!params.keep || context.signal.aborted) {
+        await server.remove(sandboxId);
+        return params.keep ? rm(headersFile, { force: true }) : undefined;
+      }
       await relay.uninstall().catch((error: unknown) => {
         if (!isPaddockError(error, "session_lost")) throw error;
       });
