@@ -49,6 +49,6 @@ export async function createSandbox({ params }: Spec, context: CreateContext): P
   const sandboxId = await provision(server, createRequest(params, context, token), params, context);
   const viaServer = params.use_server_proxy;
   const daemon = new Daemon({ server, sandboxId, token, viaServer, onLost: context.reportLost });
-  await daemon.waitUntilReady(context.signal);
+  await daemon.waitUntilReady(context);
   return openDriver({ server, sandboxId, daemon }, params, context);
 }

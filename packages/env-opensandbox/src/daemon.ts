@@ -1,6 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createDefaultAdapterFactory, DEFAULT_EXECD_PORT } from "@alibaba-group/opensandbox";
-import { type Endpoint, isPaddockError, PaddockError, raceAbort, retryWithBackoff } from "@paddock/core/provider";
+import {
+  type CreateContext,
+  type Endpoint,
+  isPaddockError,
+  messageOf,
+  PaddockError,
+  raceAbort,
+  retryWithBackoff,
+  startTimer,
+} from "@paddock/core/provider";
 import { KEY_HEADER } from "./connection.js";
 import { factsOf, isNotFound, quoteAnswer } from "./errors.js";
 import { request, waitMsIfTransient } from "./request.js";
@@ -10,6 +19,7 @@ const TOKEN_HEADER = "X-EXECD-ACCESS-TOKEN";
 const LIVE_STATES = ["Pending", "Creating", "Running", "Resuming", "Unknown"];
 const FIRST_READY_PAUSE_MS = 25;
 const LAST_READY_PAUSE_MS = 1000;
+const SLOW_START_MS = 10_000;
 /** Nothing restarts the daemon, so one that refuses connections for this long has been killed. */
 const DEAD_DAEMON_MS = 10_000;
 
@@ -31,13 +41,31 @@ export class Daemon {
 
   constructor(private readonly options: DaemonOptions) {}
 
-  /** Only the signal bounds this. */
-  async waitUntilReady(signal: AbortSignal): Promise<void> {
+  /** Only the signal bounds this, and its time-out names no cause, so warnings do: one early and one at the end. */
+  async waitUntilReady({ signal, reportProgress }: CreateContext): Promise<void> {
+    let lastFault = "no answer has come";
+    const warn = (): void => {
+      const where = this.address.url && ` at ${this.address.url}`;
+      reportProgress({ kind: "warning", message: `The sandbox's daemon${where} is not ready: ${lastFault}` });
+    };
+    const cancelWarning = startTimer(SLOW_START_MS, warn);
+    try {
+      await this.pingUntilReady(signal, (fault) => {
+        lastFault = messageOf(fault.cause);
+      });
+    } finally {
+      cancelWarning();
+      if (isPaddockError(signal.reason, "open_failed")) warn();
+    }
+  }
+
+  private async pingUntilReady(signal: AbortSignal, onFault: (fault: PaddockError) => void): Promise<void> {
     for (let pauseMs = FIRST_READY_PAUSE_MS; ; pauseMs = Math.min(pauseMs * 1.5, LAST_READY_PAUSE_MS)) {
       const [attempt] = await Promise.allSettled([this.ping(signal)]);
       if (attempt.status === "fulfilled") return;
       const waitMs = isNotFound(attempt.reason) ? 0 : waitMsIfTransient(attempt.reason);
       if (waitMs === undefined) throw attempt.reason;
+      onFault(attempt.reason);
       const ending = await this.findEnding(signal);
       if (ending) {
         const needs = "The image needs /bin/sh on its PATH, and an entrypoint must keep running";

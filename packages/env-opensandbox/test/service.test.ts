@@ -1,6 +1,11 @@
+import { exec } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { existsSync, statSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
 import { collectGarbage, diagnoseProvider, listOwned } from "@paddock/core";
 import { deferred, LABELS } from "@paddock/core/provider";
 import { listenOnLoopback } from "@paddock/stand-in-kit";
@@ -57,6 +62,15 @@ describe.skipIf(!engine).concurrent("opening", () => {
     await vi.waitFor(() => expect(server.liveCount()).toBe(0), PATIENCE);
   });
 
+  it("says why the daemon was not ready when the time is up", async () => {
+    await using server = await startServer();
+    server.faults.add({ on: "create", answer: { status: 202, body: JSON.stringify(server.sandboxes.plant({})) } });
+    server.faults.add({ on: "GET /ping", times: Number.POSITIVE_INFINITY, answer: { status: 502, body: "No route" } });
+    const onProgress = vi.fn();
+    await expect(server.open({ setup: { build_timeout_seconds: 3 } }, { onProgress })).rejects.toThrow("within 3 s");
+    expect(onProgress.mock.calls).toEqual([[{ kind: "warning", message: expect.stringContaining('502 "No route"') }]]);
+  });
+
   it("tells a missing image from a failing server", async () => {
     await using server = await startServer();
     const body = JSON.stringify({ code: "DOCKER::SANDBOX_IMAGE_PULL_FAILED", message: "404: manifest unknown" });
@@ -80,20 +94,23 @@ describe.skipIf(!engine).concurrent("opening", () => {
     expect(second.atMs - first.atMs).toBeGreaterThanOrEqual(1000);
   });
 
-  it("destroys a sandbox that comes after its open was aborted", async () => {
-    await using server = await startServer();
-    const [controller, pulled] = [new AbortController(), deferred()];
-    server.faults.add({ on: "create", until: pulled.promise });
-    const opening = server.open({ keep: true }, { signal: controller.signal });
-    await vi.waitFor(() => expect(server.faults.calls("create")).toHaveLength(1), PATIENCE);
-    controller.abort(new Error("Enough"));
-    pulled.resolve();
-    await expect(opening).rejects.toThrow("Enough");
-    await vi.waitFor(
-      () => expect([server.faults.calls("delete").length, server.liveCount()]).toEqual([1, 0]),
-      PATIENCE,
-    );
-  });
+  it.for([undefined, { status: 504, runsAfterMs: 0 }])(
+    "destroys a sandbox that comes after an abort (%j)",
+    async (answer) => {
+      await using server = await startServer();
+      const [controller, pulled] = [new AbortController(), deferred()];
+      server.faults.add({ on: "create", until: pulled.promise, answer });
+      const opening = server.open({ keep: true }, { signal: controller.signal });
+      await vi.waitFor(() => expect(server.faults.calls("create")).toHaveLength(1), PATIENCE);
+      controller.abort(new Error("Enough"));
+      pulled.resolve();
+      await expect(opening).rejects.toThrow("Enough");
+      await vi.waitFor(
+        () => expect([server.faults.calls("delete").length, server.liveCount()]).toEqual([1, 0]),
+        PATIENCE,
+      );
+    },
+  );
 
   it.for([{ runsAfterMs: 0 }, { status: 504, runsAfterMs: 1000 }])(
     "finds the sandbox of a create whose answer was lost (%j), and makes no second",
@@ -127,6 +144,22 @@ describe.skipIf(!engine).concurrent("credentials", () => {
     const { url, headers } = await session.endpoint(8000);
     expect(Object.values(headers).includes(server.apiKey)).toBe(options.hasTenants === true);
     expect((await fetch(url)).status).toBe(401);
+  });
+
+  it("keeps the token out of the commands for a kept sandbox, which work", async () => {
+    await using server = await startServer({ hasTenants: true });
+    const session = await server.open({ keep: true });
+    await session.writeFile("left-behind", "");
+    await session.close();
+    const [{ env }] = server.sandboxes.records.values();
+    for (const secret of [env.EXECD_ACCESS_TOKEN, server.apiKey])
+      expect(JSON.stringify(session.kept)).not.toContain(secret);
+    const file = join(tmpdir(), `${session.id}.headers`);
+    expect(statSync(file).mode & 0o777).toBe(0o600);
+    const script = `${session.kept.enterCommand} && ${session.kept.removeCommand}`;
+    const { stdout } = await promisify(exec)(script, { env: { PATH: process.env.PATH, ...server.env } });
+    expect(stdout).toContain("left-behind");
+    expect([server.liveCount(), existsSync(file)]).toEqual([0, false]);
   });
 
   it("follows no redirect", async ({ onTestFinished }) => {
