@@ -1,4 +1,4 @@
-import { PaddockError, type Resources } from "@paddock/core/provider";
+import { checkImageName, PaddockError, type Resources } from "@paddock/core/provider";
 import { checkPolicy } from "./network.js";
 import type { DaytonaParams, DaytonaSpec } from "./options.js";
 import { allotmentOf } from "./resources.js";
@@ -33,10 +33,7 @@ export function checkDaytonaSpec(spec: DaytonaSpec): void {
   if (params.api_key && params.jwt_token) {
     throw new PaddockError("invalid_spec", "api_key and jwt_token each name an account. Keep one");
   }
-  // It becomes a line of a Dockerfile.
-  if (setup.image && !/^\w[\w.:/@-]*$/.test(setup.image)) {
-    throw new PaddockError("invalid_spec", 'setup.image: expected an image reference, such as "python:3.13-slim"');
-  }
+  checkImageName(setup.image);
   if (setup.image_startup === "command") {
     const way = 'Use "entrypoint" or "none", and start the program with exec or spawn';
     throw new PaddockError("unsupported", `setup.image_startup: daytona never runs an image's CMD. ${way}`);

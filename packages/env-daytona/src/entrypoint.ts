@@ -1,5 +1,5 @@
 import type { Sandbox } from "@daytonaio/sdk";
-import type { CreateContext } from "@paddock/core/provider";
+import { BARE_SHELL, type CreateContext } from "@paddock/core/provider";
 import { unlessMissing } from "./errors.js";
 import type { DaytonaParams } from "./options.js";
 import { poll } from "./poll.js";
@@ -7,7 +7,6 @@ import type { Toolbox } from "./transport.js";
 
 const WAIT_MS = 10_000;
 const IDLE = "sleep infinity";
-const BARE_SHELL = /^(?:\/usr)?(?:\/bin\/)?(?:ba|da|a|z)?sh$/;
 
 /**
  * Daytona runs what follows the last "ENTRYPOINT" in a Dockerfile's text, comments included. Given an empty list it
@@ -24,14 +23,16 @@ export async function awaitEntrypoint(
   { setup }: DaytonaParams,
   { signal, reportProgress }: CreateContext,
 ): Promise<boolean> {
-  if (setup.image_startup === "none") return false;
+  const isBuilt = Boolean(setup.image || setup.dockerfile);
+  // Only a build can take the entrypoint away. A snapshot runs its own in any case.
+  if (setup.image_startup === "none" && isBuilt) return false;
   const warn = (message: string): void => reportProgress({ kind: "warning", message });
   const deadlineMs = performance.now() + WAIT_MS;
   const look = () => toolbox.call("look at the entrypoint", () => sandbox.process.getEntrypointSession(), signal);
-  return poll(async () => {
+  const hasRun = await poll(async () => {
     const [started] = (await unlessMissing(look()))?.commands ?? [];
     const words = started?.command.replaceAll("'", "") ?? "";
-    if (words === IDLE && (setup.image || setup.dockerfile)) {
+    if (words === IDLE && isBuilt) {
       warn(`Daytona started "${IDLE}". If the image has another ENTRYPOINT, it has not run`);
     }
     if (!started || words === IDLE || BARE_SHELL.test(words)) return false;
@@ -39,4 +40,8 @@ export async function awaitEntrypoint(
     if (started.exitCode) warn(`The image's ENTRYPOINT ${words.slice(0, 200)} exited with code ${started.exitCode}`);
     return typeof started.exitCode === "number" || performance.now() > deadlineMs ? true : undefined;
   }, signal);
+  if (hasRun && setup.image_startup === "none") {
+    warn('Daytona has started the snapshot\'s entrypoint, which setup.image_startup: "none" cannot prevent');
+  }
+  return hasRun;
 }

@@ -1,10 +1,11 @@
 import type { Sandbox } from "@daytonaio/sdk";
 import {
-  allowlistEntryKind,
   messageOf,
   type NetworkGap,
   type NetworkPolicy,
+  omitsBareName,
   PaddockError,
+  splitAllowlist,
   z,
 } from "@paddock/core/provider";
 import { statusOf } from "./errors.js";
@@ -45,36 +46,31 @@ export const networkShorthands = {
 export const networkGaps: Record<string, NetworkGap> = {
   "wildcard-covers-bare-name": {
     description: "*.name may also let name itself through",
-    appliesTo: ({ allowed_hosts: hosts }) =>
-      hosts.some((host) => host.startsWith("*.") && !hosts.includes(host.slice(2))),
+    appliesTo: omitsBareName,
   },
 };
 
-function isName(entry: string): boolean {
-  return ["name", "wildcard"].includes(allowlistEntryKind(entry));
-}
-
-export function checkPolicy({ allowed_hosts: hosts }: NetworkPolicy, field: string): void {
-  const addresses = hosts.filter((entry) => !isName(entry));
-  if (addresses.length > 0 && addresses.length < hosts.length) {
+export function checkPolicy(policy: NetworkPolicy, field: string): void {
+  const { names, cidrs } = splitAllowlist(policy);
+  if (names.length > 0 && cidrs.length > 0) {
     throw new PaddockError(
       "unsupported",
       `${field}: daytona cannot mix names and addresses in one list. Keep one kind`,
     );
   }
-  if (addresses.length > MAX_ADDRESS_ENTRIES) {
+  if (cidrs.length > MAX_ADDRESS_ENTRIES) {
     const fault = `daytona takes at most ${MAX_ADDRESS_ENTRIES} addresses or CIDRs`;
     throw new PaddockError("unsupported", `${field}: ${fault}. Merge or drop some`);
   }
 }
 
 /** Always all three fields, since an update merges with what is stored. To Daytona an empty list means open. */
-export function settingsOf({ network_mode: mode, allowed_hosts: hosts }: NetworkPolicy): NetworkSettings {
-  const cidrs = hosts.filter((entry) => !isName(entry)).map((entry) => (entry.includes("/") ? entry : `${entry}/32`));
+export function settingsOf(policy: NetworkPolicy): NetworkSettings {
+  const { names, cidrs } = splitAllowlist(policy);
   return {
-    networkBlockAll: mode !== "public" && hosts.length === 0,
+    networkBlockAll: policy.network_mode !== "public" && policy.allowed_hosts.length === 0,
     networkAllowList: cidrs.join(","),
-    domainAllowList: hosts.filter(isName).join(","),
+    domainAllowList: names.join(","),
   };
 }
 

@@ -16,7 +16,7 @@ describe("params, with no call", () => {
     [{ image, snapshot: "base" }, "invalid_spec", "each name a source"],
     [{ snapshot: "base", resources: { cpu: 2 } }, "unsupported", "setup.snapshot brings its own"],
     [{ resources: { memory_mb: 2048 } }, "unsupported", "set setup.image"],
-    [{ image: "a\nRUN id" }, "invalid_spec", "image reference"],
+    [{ image: "a\nRUN id" }, "invalid_spec", "not the name of an image"],
     [{ image, os_user: "a\nRUN id" }, "invalid_spec", "os_user"],
     [{ image, resources: { cpu: 0.5 } }, "unsupported", "Set resources.cpu to 1"],
     [
@@ -43,6 +43,10 @@ describe("params, with no call", () => {
     [{ domain_allow_list: "a.test", network_allow_list: "203.0.113.0/24" }, "invalid_spec", "contradicts"],
   ])("refuses %j", (params, code, text) => {
     expect(() => resolve(params)).toThrow(expect.objectContaining(failure(code, text)));
+  });
+
+  it("sees no gap in a wildcard whose bare name another wildcard allows", () => {
+    expect(() => resolve({ network_policy: allow("a.test", "*.a.test", "*.b.a.test") })).not.toThrow();
   });
 
   it("reads the native spellings as the shared fields", () => {

@@ -1,4 +1,4 @@
-import { PaddockError } from "@paddock/core/provider";
+import { checkImageName, PaddockError } from "@paddock/core/provider";
 import { checkNetwork, PORT_OPTIONS } from "./network.js";
 import type { ModalSpec } from "./options.js";
 
@@ -20,10 +20,7 @@ export function checkModalSpec(spec: ModalSpec): void {
     const message = `lifetime_seconds: modal ends every sandbox after 24 hours. Use ${MAX_LIFETIME_SECONDS} or less`;
     throw new PaddockError("unsupported", message);
   }
-  // The image is pasted into a Dockerfile.
-  if (setup.image && !/^\w[\w.:/@+-]*$/.test(setup.image)) {
-    invalid(`setup.image: ${JSON.stringify(setup.image)} is not the name of an image, such as "python:3.13-slim"`);
-  }
+  checkImageName(setup.image);
   if (setup.snapshot && !/^im-[\w-]+$/.test(setup.snapshot)) {
     invalid('setup.snapshot: expected an id that starts with "im-". For an image that has a name, use named_image');
   }

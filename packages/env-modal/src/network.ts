@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import {
-  allowlistEntryKind,
   type NetworkGap,
   type NetworkPolicy,
+  omitsBareName,
   PaddockError,
-  policyCovers,
+  splitAllowlist,
 } from "@paddock/core/provider";
 import type { SandboxCreateParams } from "modal";
 import type { ModalSpec } from "./options.js";
@@ -22,10 +22,7 @@ export const networkGaps: Record<string, NetworkGap> = {
   },
   "wildcard-covers-bare-name": {
     description: "*.name also allows the name itself",
-    appliesTo: (policy) =>
-      policy.allowed_hosts.some(
-        (entry) => entry.startsWith("*.") && !policyCovers(policy, { ...policy, allowed_hosts: [entry.slice(2)] }),
-      ),
+    appliesTo: omitsBareName,
   },
 };
 
@@ -40,14 +37,10 @@ export function networkKindOf({ params, phases }: ModalSpec): "lists" | "open" |
 
 export const TO_SWITCH = `Add "${DNS_GAP}" to accept_network_gaps`;
 
-export function listsOf({ network_mode, allowed_hosts }: NetworkPolicy) {
-  if (network_mode === "public") return { outboundCidrAllowlist: ["0.0.0.0/0"], outboundDomainAllowlist: ["*"] };
-  const isName = (entry: string): boolean => ["name", "wildcard"].includes(allowlistEntryKind(entry));
-  const addresses = allowed_hosts.filter((entry) => !isName(entry));
-  return {
-    outboundCidrAllowlist: addresses.map((entry) => (entry.includes("/") ? entry : `${entry}/32`)),
-    outboundDomainAllowlist: allowed_hosts.filter(isName),
-  };
+export function listsOf(policy: NetworkPolicy) {
+  const { names, cidrs } =
+    policy.network_mode === "public" ? { names: ["*"], cidrs: ["0.0.0.0/0"] } : splitAllowlist(policy);
+  return { outboundCidrAllowlist: cidrs, outboundDomainAllowlist: names };
 }
 
 /**

@@ -1,6 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { finished } from "node:stream/promises";
-import { type CreateContext, deferred, PaddockError, quoteShell, raceAbort, startTimer } from "@paddock/core/provider";
+import {
+  BARE_SHELL,
+  type CreateContext,
+  deferred,
+  PaddockError,
+  quoteShell,
+  raceAbort,
+  startTimer,
+} from "@paddock/core/provider";
 import { split } from "shlex";
 import { type Engine, type Image, startExec } from "../engine/index.js";
 import type { DockerParams } from "../options.js";
@@ -8,7 +16,6 @@ import { keepTail } from "./run-script.js";
 
 const HANDOVER_LIMIT_MS = 10_000;
 const KILLED_EXIT_CODE = 137;
-const BARE_SHELL = /^(?:\/usr)?(?:\/bin\/)?(?:ba|da|a|z)?sh$/;
 const LAUNCHER = `command -v "$1" >/dev/null || { echo "$1: not found" >&2; exit 127; }; echo "$0"; exec "$@" </dev/null`;
 
 export interface Startup {

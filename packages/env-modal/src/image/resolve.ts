@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { type BuildContextEntry, toPaddockError } from "@paddock/core/provider";
+import { BARE_SHELL, type BuildContextEntry, toPaddockError } from "@paddock/core/provider";
 import type { Image } from "modal";
 import { DEFAULT_IMAGE, type ModalParams } from "../options.js";
 import { modalCall } from "../service/errors.js";
@@ -8,7 +8,6 @@ import { listContext, uploadContext } from "./context.js";
 import { readDockerfile } from "./dockerfile.js";
 
 const STATIC_CREDENTIALS = 4;
-const BARE_SHELL = /^(?:\/usr)?(?:\/bin\/)?(?:ba|da|a|z)?sh$/;
 
 export interface BuildSource {
   path: string;

@@ -1,0 +1,11 @@
+import { PaddockError } from "../errors.js";
+
+/** An ENTRYPOINT that is a shell and nothing more. It prepares nothing, and would take a program for a script. */
+export const BARE_SHELL = /^(?:\/usr)?(?:\/bin\/)?(?:ba|da|a|z)?sh$/;
+
+/** For a provider that pastes `setup.image` into a Dockerfile. */
+export function checkImageName(image: string | undefined): void {
+  if (!image || /^\w[\w.:/@+-]*$/.test(image)) return;
+  const fault = `${JSON.stringify(image)} is not the name of an image, such as "python:3.13-slim"`;
+  throw new PaddockError("invalid_spec", `setup.image: ${fault}`);
+}
