@@ -35,13 +35,9 @@ export interface DriverParts {
   context: CreateContext;
 }
 
-/** The image's own thread counts come before ours, and the user's before both. */
-function exportScript(cpu: number, variables: Record<string, string>): Buffer {
-  const defaults = Object.entries(threadVariables(cpu)).map(
-    ([name, count]) => `export ${name}="\${${name}:-${count}}"`,
-  );
-  const given = Object.entries(variables).map(([name, value]) => `export ${name}=${quoteShell(value)}`);
-  return Buffer.from([...defaults, ...given, "true"].join("\n"));
+function exportScript(variables: Record<string, string>): Buffer {
+  const lines = Object.entries(variables).map(([name, value]) => `export ${name}=${quoteShell(value)}`);
+  return Buffer.from([...lines, "true"].join("\n"));
 }
 
 export class DaytonaDriver implements SandboxDriver {
@@ -57,7 +53,7 @@ export class DaytonaDriver implements SandboxDriver {
     const id = quoteShell(sandbox.id);
     this.workdir = parts.workdir;
     this.kept = params.keep ? { enterCommand: `daytona ssh ${id}`, removeCommand: `daytona delete ${id}` } : undefined;
-    this.exports = exportScript(sandbox.cpu, params.env_variables);
+    this.exports = exportScript({ ...threadVariables(sandbox.cpu), ...params.env_variables });
     this.heartbeat = setInterval(() => this.beat(), HEARTBEAT_INTERVAL_MS).unref();
   }
 
