@@ -1,5 +1,12 @@
 import type { Sandbox, Snapshot } from "@daytonaio/sdk";
-import { type DriverSnapshot, messageOf, PaddockError, type SnapshotContext } from "@paddock/core/provider";
+import {
+  type DriverSnapshot,
+  messageOf,
+  PaddockError,
+  quoteShell,
+  raceAbort,
+  type SnapshotContext,
+} from "@paddock/core/provider";
 import type { Client } from "./client.js";
 import { statusOf } from "./errors.js";
 import { poll } from "./poll.js";
@@ -10,22 +17,21 @@ import { snapshotName } from "./snapshot-name.js";
 const LOOKS_FOR_A_LATE_RECORD = 5;
 
 /** The SDK's call also polls, so its failure does not say whether the snapshot was begun. */
-async function requestSnapshot(client: Client, sandbox: Sandbox, name: string): Promise<void> {
+async function requestSnapshot(client: Client, sandbox: Sandbox, name: string, deadline: AbortSignal): Promise<void> {
   const isBegun = async (): Promise<boolean> =>
     (await findSandbox(client, sandbox.id))?.state === "snapshotting" || Boolean(await findSnapshot(client, name));
   const request = (): Promise<void> =>
     sandbox.createSnapshot(name, client.timeoutSeconds).catch(async (error: unknown) => {
       if (!(await isBegun())) throw error;
     });
-  await client.call("take a snapshot", request).catch((error: unknown) => {
+  await client.call("take a snapshot", request, { signal: deadline }).catch((error: unknown) => {
     if (statusOf(error) !== 400 && statusOf(error) !== 403) throw error;
     throw new PaddockError("unsupported", messageOf(error), { cause: error });
   });
 }
 
 /** A failed snapshot only puts the sandbox back as it was, which the SDK takes for success. */
-function waitUntilActive(client: Client, sandbox: Sandbox, name: string): Promise<Snapshot> {
-  const deadline = AbortSignal.timeout(Math.ceil(client.timeoutSeconds * 1000));
+function waitUntilActive(client: Client, sandbox: Sandbox, name: string, deadline: AbortSignal): Promise<Snapshot> {
   let looksLeft = LOOKS_FOR_A_LATE_RECORD;
   return poll(async () => {
     const snapshot = await findSnapshot(client, name);
@@ -46,12 +52,20 @@ export async function takeSnapshot(
 ): Promise<DriverSnapshot> {
   const name = snapshotName(context.name, context.labels);
   const remove = (): Promise<void> => removeSnapshot(client, name);
+  const deadline = AbortSignal.timeout(Math.ceil(client.timeoutSeconds * 1000));
   try {
-    await requestSnapshot(client, sandbox, name);
-    await waitUntilActive(client, sandbox, name);
+    await raceAbort(requestSnapshot(client, sandbox, name, deadline), deadline);
+    await raceAbort(waitUntilActive(client, sandbox, name, deadline), deadline);
     return { id: name, remove };
   } catch (error) {
-    await remove();
-    throw error;
+    if (error !== deadline.reason) {
+      await remove();
+      throw error;
+    }
+    // Daytona cannot call a snapshot off, and may have no record of it yet, so a removal proves nothing.
+    await Promise.allSettled([remove()]);
+    const late = `Daytona did not finish a snapshot within ${client.timeoutSeconds} s. Raise operation_timeout`;
+    const way = `If it still appears, run: daytona snapshot delete ${quoteShell(name)}`;
+    throw new PaddockError("provider_error", `${late}. ${way}`);
   }
 }

@@ -3,6 +3,8 @@ import { chmod, mkdir, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { listOwned } from "@paddock/core";
 import { describe, expect, it, vi } from "vitest";
+import { Client } from "../src/client.js";
+import { takeSnapshot } from "../src/snapshot.js";
 import { CREATE, daytona, engine, failure, folderWith, PATIENT, startService } from "./support.js";
 
 const from = `FROM ${engine?.images.busybox}\n`;
@@ -44,6 +46,19 @@ describe.skipIf(!engine).concurrent("a Dockerfile", () => {
     expect([same === first, changed === first]).toEqual([true, false]);
     expect([...service.account.objects.values()].map(({ length }) => length > 6_000_000)).toEqual([true, true]);
   });
+
+  it.for(["COPY", "COPY\\\n", "# a \\\nCO\\ \r\n# b\r\n\r\nPY"])(
+    "uploads its context and no other file of the host, after %j",
+    async (copy) => {
+      await using service = await startService();
+      await using outside = await folderWith({ key: "not for the service" });
+      await using folder = await folderWith({ Dockerfile: `${from}${copy} ${outside.path}/key /x\n`, own: "its own" });
+      service.faults.add({ on: CREATE, answer: { status: 400 } });
+      await service.open({ setup: { dockerfile: join(folder.path, "Dockerfile") } }).catch(() => {});
+      const uploaded = Buffer.concat([...service.account.objects.values()]);
+      expect([uploaded.includes("its own"), uploaded.includes("not for the service")]).toEqual([true, false]);
+    },
+  );
 
   it.each([
     ["a link", (path) => symlink("Task", path), "link"],
@@ -91,6 +106,14 @@ describe.skipIf(!engine).concurrent("the session's user and variables", () => {
     expect((await session.exec("env")).stdout).not.toContain(service.account.apiKey);
   });
 
+  it("hold a thread count that follows the cores, whatever the source's own", async () => {
+    await using service = await startService();
+    const params = { setup: { image: engine.images.busybox }, env_variables: { GOMAXPROCS: "64" } };
+    service.account.addSnapshot("theirs", { params });
+    const session = await service.open({ snapshot: "theirs" });
+    expect((await session.exec("echo $GOMAXPROCS")).stdout).toBe("1\n");
+  });
+
   it("is refused where a snapshot runs as someone else", async () => {
     await using service = await startService();
     const opening = service.open({ image: null, os_user: "tester" });
@@ -116,6 +139,25 @@ describe.skipIf(!engine).concurrent("a snapshot", () => {
     const smaller = service.open({ snapshot: snapshot.id, resources: { memory_mb: 1024 } });
     await expect(smaller).rejects.toMatchObject(failure("unsupported", "resources.memory_mb"));
     await snapshot.remove();
+  });
+
+  it("is named when it outlasts operation_timeout, since it may still appear", async () => {
+    await using service = await startService({ stallsSnapshots: true });
+    const { id } = await service.open();
+    const client = new Client({ ...service.login, operation_timeout: 1.5 });
+    const sandbox = await service.client.sdk.get(id);
+    const taking = takeSnapshot(client, sandbox, { name: "paddock-snapshot-a", labels: {} });
+    await expect(taking).rejects.toMatchObject(failure("provider_error", "snapshot delete 'paddock-snapshot-a"));
+  });
+
+  it("has run its entrypoint by the end of the open, with a warning if none was asked for", async () => {
+    await using service = await startService();
+    const entrypoint = ["sh", "-c", "sleep 1; echo ready >/prepared"];
+    service.account.addSnapshot("theirs", { params: { setup: { image: engine.images.busybox } }, entrypoint });
+    const onProgress = vi.fn();
+    const session = await service.open({ snapshot: "theirs", setup: { image_startup: "none" } }, { onProgress });
+    expect(await session.readText("/prepared")).toBe("ready\n");
+    expect(onProgress.mock.calls).toEqual([[{ kind: "warning", message: expect.stringContaining("image_startup") }]]);
   });
 
   it("fails when Daytona loses or refuses it, and the session goes on", async () => {

@@ -21,6 +21,8 @@ export interface Behaviour {
   maxSandboxes?: number;
   /** The sandbox goes back to `started`, and no snapshot appears. */
   losesSnapshots?: boolean;
+  /** The sandbox stays `snapshotting`, and the snapshot has no record. */
+  stallsSnapshots?: boolean;
   /** Builds wait for this. */
   buildsHeldBy?: Promise<unknown>;
 }

@@ -87,6 +87,7 @@ export class Sandbox {
   requestSnapshot(name: string): void {
     if (this.isPending) throw new Refusal(409, "A change of state is in progress");
     const { account, record } = this;
+    if (account.behaviour.stallsSnapshots) return void Object.assign(record, { state: "snapshotting" });
     const taking = account.behaviour.losesSnapshots ? Promise.reject() : this.running().container.snapshot();
     record.state = "snapshotting";
     this.isPending = true;
