@@ -42,7 +42,9 @@ export const modalOptions = {
   named_image: text.optional().describe('An image that was published on Modal, as "name" or "name:tag".'),
   registry_secret: name
     .optional()
-    .describe("The Modal secret with REGISTRY_USERNAME and REGISTRY_PASSWORD for a private image."),
+    .describe(
+      "The Modal secret with REGISTRY_USERNAME and REGISTRY_PASSWORD for a private image. A snapshot needs no login, so it is not read with one.",
+    ),
   command: z
     .union([text, z.array(z.string()).min(1)])
     .optional()

@@ -46,8 +46,8 @@ export const options = {
     .describe("The bound on one request, and on retrying it. It limits neither commands nor image pulls."),
   registry_auth: z
     .strictObject({
-      username: z.string().min(1).describe("The login with which the server pulls setup.image."),
-      password: z.string().min(1).describe("That login's password or token."),
+      username: z.string().min(1).describe("The user name."),
+      password: z.string().min(1).describe("The password or token."),
     })
     .optional()
     .describe("The login with which the server pulls setup.image.")
