@@ -84,7 +84,6 @@ export class DaytonaDriver implements SandboxDriver {
   async destroy(): Promise<void> {
     const { client, sandbox, relay, context } = this.parts;
     clearInterval(this.heartbeat);
-    // After a failed open nobody has learnt how to enter or remove it.
     if (this.kept && !context.signal.aborted) {
       return relay.uninstall().catch((error: unknown) => {
         const message = `The kept sandbox ${sandbox.name} could not be tidied: ${messageOf(error)}`;

@@ -91,7 +91,6 @@ export async function openDriver(sandbox: Sandbox, params: Params, context: Crea
 
     async destroy() {
       closing.abort(new PaddockError("session_closed", "The session is closed"));
-      // The signal is aborted only if the open failed, and then there is nothing worth keeping.
       if (!params.keep || context.signal.aborted) {
         await server.remove(sandboxId);
         return params.keep ? rm(headersFile, { force: true }) : undefined;

@@ -39,7 +39,6 @@ export function createDriver(spec: ModalSpec, context: CreateContext, parts: Dri
     },
     async destroy() {
       stopHeartbeat();
-      // An aborted signal means that the open failed, and then there is nothing to keep.
       if (params.keep && !context.signal.aborted) await processes.flushInputs();
       else await terminate(sandbox);
       sandbox.detach();
