@@ -19,7 +19,7 @@ export async function bulk({ image, scratchDir }: Bench): Promise<void> {
       if (who === "paddock") peakMb = Math.max(peakMb, extraMb);
       return durationMs;
     };
-    const samples = await inTurns({ paddock: () => transferMs("paddock"), "Engine API": () => transferMs("api") }, 3, {
+    const samples = await inTurns({ paddock: () => transferMs("paddock"), "Engine API": () => transferMs("api") }, 5, {
       warmsUp: false,
     });
     report(`1 GiB: ${direction}`, samples, [{ ours: "paddock", theirs: "Engine API", speedUp: 0.9 }]);

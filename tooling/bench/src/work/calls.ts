@@ -55,7 +55,7 @@ export async function openAndClose(bench: Bench): Promise<void> {
     return cycleMs(ours).finally(() => other.close());
   };
   const contenders = Object.fromEntries(peers.map((peer) => [peer.name, () => cycleMs(peer)]));
-  const samples = await inTurns({ "paddock, beside another": besideAnother, ...contenders }, 7, { warmsUp: false });
+  const samples = await inTurns({ "paddock, beside another": besideAnother, ...contenders }, 11, { warmsUp: false });
   const targets = against(peers, { "Engine API": 1 / 1.15 });
   const inARun = targets.map((target) => ({ ...target, ours: "paddock, beside another" }));
   report("Open, first exec, close", samples, [...targets, ...inARun]);

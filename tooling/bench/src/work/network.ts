@@ -28,7 +28,7 @@ export async function network({ image }: Bench): Promise<void> {
       allowlist: () => cycleMs(paddockPeer(image, "allowlist", { network_policy: ALLOWLIST })),
       public: () => cycleMs(paddockPeer(image)),
     },
-    9,
+    15,
   );
   report("Open, first exec, close, with the gateway running", cycles, [
     { ours: "allowlist", theirs: "public", speedUp: 1 / 1.3 },
