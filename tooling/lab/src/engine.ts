@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import type { Server } from "node:net";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { AUTHORITY } from "./certificates.js";
 import { type Daemon, daemonFile, isCurrent, startDaemon, stopDaemon } from "./daemons.js";
 import { deleteNamespace, inNamespace } from "./namespaces.js";
 import { killMatching, readProcFile } from "./processes.js";
-import { type Argv, eventually } from "./run.js";
+import { type Argv, eventually, SYSTEM_PATH } from "./run.js";
 import { ADDRESSES, HOST_SERVER } from "./world.js";
 
 /** A daemon whose `inputs` are the files to write into its folder before it starts. */
@@ -25,11 +25,11 @@ export const engineHost = (name: string): string => `unix://${engineSocket(name)
 const engineCgroup = (name: string): string => `/paddock-lab-${name}`;
 
 export function answersPing(name: string): Promise<boolean> {
-  return new Promise((resolve) => {
+  return new Promise((answer) => {
     const signal = AbortSignal.timeout(30_000);
     get({ socketPath: engineSocket(name), path: "/_ping", agent: false, signal }, (response) => {
-      resolve(response.resume().statusCode === 200);
-    }).on("error", () => resolve(false));
+      answer(response.resume().statusCode === 200);
+    }).on("error", () => answer(false));
   });
 }
 
@@ -45,6 +45,14 @@ export function confined(name: string, argv: string[]): Argv {
 
 export function resolverFile(nameservers: string[] = [ADDRESSES.dns.ipv4]): string {
   return nameservers.map((address) => `nameserver ${address}\n`).join("");
+}
+
+/** Puts the folder of another Docker version before Debian's programs. */
+function otherEnginePath(): { PATH?: string } {
+  const folder = process.env.PADDOCK_LAB_ENGINE_DIR;
+  if (!folder) return {};
+  if (!existsSync(join(folder, "dockerd"))) throw new Error(`PADDOCK_LAB_ENGINE_DIR: ${folder} holds no dockerd.`);
+  return { PATH: `${resolve(folder)}:${SYSTEM_PATH}` };
 }
 
 export function dockerDaemon(name: string, options: EngineOptions = {}): EngineDaemon {
@@ -64,7 +72,7 @@ export function dockerDaemon(name: string, options: EngineOptions = {}): EngineD
   return {
     name,
     argv: confined(name, ["dockerd", "--config-file", daemonFile(name, "daemon.json")]),
-    env: { SSL_CERT_FILE: AUTHORITY.certificateFile },
+    env: { SSL_CERT_FILE: AUTHORITY.certificateFile, ...otherEnginePath() },
     inputs: {
       "daemon.json": JSON.stringify(config),
       "resolv.conf": resolverFile(options.nameservers),

@@ -12,8 +12,10 @@ export interface RunOptions {
   cwd?: string;
 }
 
+export const SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin";
+
 /** No proxy settings and no Docker context: nothing of the caller's may steer what runs inside the lab. */
-export const CLEAN_ENV = { PATH: `/usr/sbin:/usr/bin:/sbin:/bin:${process.env.PATH}` };
+export const CLEAN_ENV = { PATH: `${SYSTEM_PATH}:${process.env.PATH}` };
 
 /** Resolves to the command's stdout, or rejects with its stderr. */
 export async function run([program, ...args]: Argv, options: RunOptions = {}): Promise<string> {
