@@ -90,8 +90,11 @@ describe.skipIf(!engine).concurrent("after the owner ends", () => {
       if (call !== step || hasKilled) return;
       hasKilled = true;
       owner.signal("SIGKILL");
+      if (step !== STEPS[0]) return;
       // The create reaches the engine late, when the guard has already looked once and found nothing.
-      if (step === STEPS[0]) await expect.poll(() => relay.calls, PATIENCE).toContain("GET /containers/json");
+      await expect.poll(() => relay.calls, PATIENCE).toContain("GET /containers/json");
+      // With containerd's image store, an engine that sees the client go gives up the create.
+      return { outlivesClient: true };
     });
     // The guard would remove the network of its own before the late create could use it.
     using owner = startOwner({ params: { docker_host: relay.host, ...(step === STEPS[0] && { network: "bridge" }) } });

@@ -1,5 +1,6 @@
 import { openSession, resolveSpec } from "@paddock/core";
 import { describe, test } from "vitest";
+import { usesContainerdStore } from "../src/engine/index.js";
 import docker from "../src/index.js";
 import { mayLimitStorage } from "../src/resources/storage.js";
 import { cgroup, client, engine, failureOf, inspect, isPodman, open, output, PATIENCE } from "./support/engine.js";
@@ -142,19 +143,23 @@ describe.skipIf(!canRelay).concurrent("an engine that can do less", () => {
     expect(relay.calls.filter((call) => call.startsWith("POST"))).toEqual([]);
   });
 
-  test.skipIf(!engine?.lab)("on xfs without quotas is asked, and a task's hint is then dropped", async ({ expect }) => {
-    using relay = await startRelayWithInfo({ DriverStatus: [["Backing Filesystem", "xfs"]] });
-    const task = {
-      name: "task",
-      recipe: true,
-      params: { image: engine.images.busybox, resources: { storage_mb: 64 } },
-    };
-    const spec = resolveSpec(docker, [task, { name: "user", params: { docker_host: relay.host } }]);
-    await using session = await openSession(docker, spec, { onProgress() {} });
-    expect(session.droppedHints).toHaveLength(1);
-    // On Podman, one more is the gateway's.
-    expect(relay.calls.filter((call) => call === "POST /containers/create")).toHaveLength(isPodman ? 3 : 2);
-  });
+  test.skipIf(!engine?.lab)(
+    "on xfs without quotas is asked, and a task's hint is then dropped",
+    async ({ expect, skip }) => {
+      skip(usesContainerdStore(info), "This engine would take the size, and ignore it");
+      using relay = await startRelayWithInfo({ DriverStatus: [["Backing Filesystem", "xfs"]] });
+      const task = {
+        name: "task",
+        recipe: true,
+        params: { image: engine.images.busybox, resources: { storage_mb: 64 } },
+      };
+      const spec = resolveSpec(docker, [task, { name: "user", params: { docker_host: relay.host } }]);
+      await using session = await openSession(docker, spec, { onProgress() {} });
+      expect(session.droppedHints).toHaveLength(1);
+      // On Podman, one more is the gateway's.
+      expect(relay.calls.filter((call) => call === "POST /containers/create")).toHaveLength(isPodman ? 3 : 2);
+    },
+  );
 
   test.skipIf(isPodman)("with other cores than 0 to n is pinned to those that it names", async ({ expect }) => {
     using relay = await startRelayWithInfo({ NCPU: 900 });

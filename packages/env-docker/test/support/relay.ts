@@ -7,7 +7,8 @@ export const canRelay = client?.address.host.startsWith("unix://");
 
 /**
  * Stands between a client and the real engine. `onRequest` gets each call as "POST /containers/create" with its text,
- * and can delay it, or answer in the engine's place by returning `{status, body}`.
+ * and can delay it, or answer in the engine's place by returning `{status, body}`. With `{outlivesClient: true}` the
+ * engine gets the call and never learns that its client has gone.
  */
 export async function startRelay(onRequest = () => {}) {
   const path = join(folderOf(), "engine.sock");
@@ -16,13 +17,15 @@ export async function startRelay(onRequest = () => {}) {
   const server = createServer({ allowHalfOpen: true }, (near) => {
     const far = connect({ path: client.address.host.slice("unix://".length), allowHalfOpen: true });
     let queue = Promise.resolve();
+    let outlivesClient = false;
     const forward = async (bytes) => {
       const text = bytes.toString("latin1");
       const [, method, route] = /^(GET|POST|DELETE|PUT) (?:\/v[\d.]+)?([^ ?]+)/.exec(text) ?? [];
       const call = method && `${method} ${route.replace(/[0-9a-f]{64}/, "ID")}`;
       if (call) calls.push(call);
       const answer = call && (await onRequest(call, text));
-      if (!answer) return void far.write(bytes);
+      outlivesClient ||= answer?.outlivesClient;
+      if (!answer?.status) return void far.write(bytes);
       const body = JSON.stringify(answer.body);
       near.end(
         `HTTP/1.1 ${answer.status} X\r\nConnection: close\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
@@ -32,7 +35,7 @@ export async function startRelay(onRequest = () => {}) {
       queue = queue.then(step);
     };
     near.on("data", (bytes) => enqueue(() => forward(bytes)));
-    for (const event of ["end", "close"]) near.on(event, () => enqueue(() => far.end()));
+    for (const event of ["end", "close"]) near.on(event, () => enqueue(() => outlivesClient || far.end()));
     far.pipe(near);
     for (const socket of [near, far]) sockets.add(socket.on("error", () => {}));
   });
