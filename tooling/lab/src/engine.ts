@@ -18,6 +18,8 @@ export interface EngineOptions {
   /** Keys of `daemon.json`, over the lab's own. */
   daemonConfig?: Record<string, unknown>;
   nameservers?: string[];
+  /** Runs containers in a user namespace. */
+  remapsUsers?: boolean;
 }
 
 const engineSocket = (name: string): string => daemonFile(name, "docker.sock");
@@ -67,15 +69,19 @@ export function dockerDaemon(name: string, options: EngineOptions = {}): EngineD
     bip: `${HOST_SERVER.ipv4}/16`,
     ipv6: true,
     "fixed-cidr-v6": HOST_SERVER.ipv6.replace(/1$/, "/64"),
+    ...(options.remapsUsers && { "userns-remap": "daemon" }),
     ...options.daemonConfig,
   };
+  const bindIds = 'mount --bind "$0" /etc/subuid && mount --bind "$0" /etc/subgid && exec "$@"';
+  const withIds = options.remapsUsers ? ["sh", "-c", bindIds, daemonFile(name, "subid")] : [];
   return {
     name,
-    argv: confined(name, ["dockerd", "--config-file", daemonFile(name, "daemon.json")]),
+    argv: confined(name, [...withIds, "dockerd", "--config-file", daemonFile(name, "daemon.json")]),
     env: { SSL_CERT_FILE: AUTHORITY.certificateFile, ...otherEnginePath() },
     inputs: {
       "daemon.json": JSON.stringify(config),
       "resolv.conf": resolverFile(options.nameservers),
+      ...(options.remapsUsers && { subid: "daemon:100000:65536\n" }),
     },
     isReady: () => answersPing(name),
   };

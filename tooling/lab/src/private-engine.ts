@@ -22,6 +22,8 @@ export interface PrivateEngineOptions {
   images?: ImageName[];
   /** `loopback` makes the engine forward its containers' look-ups from its own namespace, as under systemd-resolved. */
   resolver?: "internet" | "loopback";
+  /** Runs containers in a user namespace, as a rootless engine does. */
+  remapsUsers?: boolean;
   /** Keys of `daemon.json`, over the lab's own. */
   daemonConfig?: Record<string, unknown>;
 }
@@ -104,6 +106,7 @@ export async function startPrivateEngine(options: PrivateEngineOptions = {}): Pr
     const daemon = dockerDaemon(name, {
       // Containers on the default bridge are given the second, since they cannot reach the first.
       nameservers: resolver === "loopback" ? [LOOPBACK_RESOLVER, ADDRESSES.dns.ipv4] : undefined,
+      remapsUsers: options.remapsUsers,
       daemonConfig: {
         hosts: transport === "unix" ? [socketHost] : [socketHost, "fd://"],
         ...tls?.config,

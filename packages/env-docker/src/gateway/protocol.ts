@@ -22,6 +22,11 @@ export interface BlockedReport {
   unlistedCount: number;
 }
 
+export interface Applied {
+  /** Whether a program that only reads from a connection that was cut gets a reset. No byte passes either way. */
+  resetsReaders: boolean;
+}
+
 /** What a Paddock process asks of its gateway. Each call is a POST of JSON over HTTP/2 on the gateway's stdio. */
 export interface GatewayCalls {
   ping(request: Record<string, never>): Promise<void>;
@@ -31,7 +36,7 @@ export interface GatewayCalls {
   open(request: { sandbox: string; pid: number }): Promise<void>;
   /** Closes a sandbox that is about to get its first interface. */
   seal(request: { sandbox: string }): Promise<void>;
-  apply(request: { sandbox: string; policy: NetworkPolicy; surroundings: Surroundings }): Promise<void>;
+  apply(request: { sandbox: string; policy: NetworkPolicy; surroundings: Surroundings }): Promise<Applied>;
   /** What was blocked since the last such call. */
   collect(request: { sandbox: string }): Promise<BlockedReport>;
   /** Lets go of the namespace. Its rules stay. */

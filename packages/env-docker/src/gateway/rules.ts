@@ -22,6 +22,12 @@ const RESETS = "tcp flags & rst == rst";
 const FINDS_NEIGHBOURS =
   "icmpv6 type { nd-neighbor-solicit, nd-neighbor-advert, mld-listener-query, mld-listener-report, mld2-listener-report }";
 
+/**
+ * A reader would wait for ever if the packets of a cut connection were dropped. With its numbers spoilt, the socket
+ * discards the data and answers, and that answer draws a reset from the outbound chain.
+ */
+const SPOILS_NUMBERS = "tcp sequence set 0 tcp ackseq set 0 accept";
+
 const CHAINS = {
   // Before Docker's own chain, which would take look-ups to its resolver.
   divert: "type nat hook output priority -110;",
@@ -39,6 +45,8 @@ export interface RuleSettings {
   listeners: ListenerPorts;
   /** The addresses that allowed names have resolved to. */
   named: string[];
+  /** Newer kernels let no rule change a packet inside a user namespace, as on a rootless engine. */
+  mayChangePackets: boolean;
 }
 
 /** Only an address or a CIDR passes, so no other text can reach a rule. */
@@ -73,7 +81,7 @@ function publicRules({ surroundings }: RuleSettings): Rules {
 }
 
 /** No rule accepts a packet for being part of an established connection, which is how old ones are cut. */
-function restrictiveRules({ policy, surroundings, listeners }: RuleSettings): Rules {
+function restrictiveRules({ policy, surroundings, listeners, mayChangePackets }: RuleSettings): Rules {
   const listed = (rule: (ip: string, set: string) => string): string[] =>
     eachFamily(({ family, ip }) => withSet(ofFamily(policy.allowed_hosts, family), (set) => rule(ip, set)));
   const withListener = (rules: (words: FamilyWords, ports: { tcp: number; udp: number }) => string[]): string[] =>
@@ -118,9 +126,7 @@ function restrictiveRules({ policy, surroundings, listeners }: RuleSettings): Ru
       ...listed((ip, set) => `${ip} saddr ${set} meta l4proto tcp accept`),
       `meta l4proto { ${ICMP}, ${ICMP_V6} } ct state related accept`,
       `${RESETS} accept`,
-      // A reader would wait for ever if these were dropped. With its numbers spoilt, the socket discards the data and
-      // answers, and that answer draws a reset from the outbound chain.
-      "tcp sequence set 0 tcp ackseq set 0 accept",
+      mayChangePackets ? SPOILS_NUMBERS : "meta l4proto tcp goto refuse",
       "drop",
     ],
   };
@@ -183,9 +189,15 @@ export function ruleSet(settings: RuleSettings): string {
 }
 
 /** A script that uses every kernel feature that a sandbox's rules need. */
-export function rehearsal(): string {
+export function rehearsal(mayChangePackets: boolean): string {
   const ports = { tcp: 1, udp: 1 };
   const policy: NetworkPolicy = { network_mode: "no-network", allowed_hosts: [] };
   const surroundings = { peerRanges: [], hostAddresses: [] };
-  return `${declarations()}${ruleSet({ policy, surroundings, listeners: { 4: ports, 6: ports }, named: [] })}`;
+  const listeners = { 4: ports, 6: ports };
+  return `${declarations()}${ruleSet({ policy, surroundings, listeners, named: [], mayChangePackets })}`;
+}
+
+/** Whether `nft` failed only because this namespace may not change packets. */
+export function isPacketChangeRefusal({ message }: Error): boolean {
+  return message.includes("Operation not permitted") && message.includes(SPOILS_NUMBERS);
 }

@@ -3,9 +3,25 @@ import type { AddressInfo, Server, Socket } from "node:net";
 import type { NetworkPolicy } from "@paddock/core/provider";
 import type { Call } from "./channel.js";
 import { Namespace } from "./namespace.js";
-import type { BlockedReport, Destination, Family, FilterCalls, ListenerPorts, Surroundings } from "./protocol.js";
+import type {
+  Applied,
+  BlockedReport,
+  Destination,
+  Family,
+  FilterCalls,
+  ListenerPorts,
+  Surroundings,
+} from "./protocol.js";
 import { RefusalRecords, readDestinations } from "./records.js";
-import { admissions, declarations, type RuleSettings, recordFlushes, ruleSet, TABLE } from "./rules.js";
+import {
+  admissions,
+  declarations,
+  isPacketChangeRefusal,
+  type RuleSettings,
+  recordFlushes,
+  ruleSet,
+  TABLE,
+} from "./rules.js";
 import { Turns } from "./turns.js";
 
 const INSIDE_LINGER_MS = 30_000;
@@ -20,6 +36,7 @@ export class Sandbox {
   private readonly toAdmit = new Set<string>();
   private listeners: ListenerPorts | undefined;
   private hasTable = false;
+  private mayChangePackets = true;
 
   constructor(
     private readonly id: string,
@@ -31,9 +48,16 @@ export class Sandbox {
     this.namespace.withInside(INSIDE_LINGER_MS, async () => {}).catch(() => {});
   }
 
-  private async load(settings: RuleSettings): Promise<void> {
-    await this.namespace.nft(["--file", "-"], `${this.hasTable ? "" : declarations()}${ruleSet(settings)}`);
-    this.hasTable = true;
+  private async load(settings: Omit<RuleSettings, "mayChangePackets">): Promise<void> {
+    const rules = ruleSet({ ...settings, mayChangePackets: this.mayChangePackets });
+    try {
+      await this.namespace.nft(["--file", "-"], `${this.hasTable ? "" : declarations()}${rules}`);
+      this.hasTable = true;
+    } catch (error) {
+      if (!isPacketChangeRefusal(error as Error)) throw error;
+      this.mayChangePackets = false;
+      await this.load(settings);
+    }
   }
 
   /** The filter serves sockets on the sandbox's own loopback, so it needs no route to the sandbox. */
@@ -62,11 +86,12 @@ export class Sandbox {
   }
 
   /** The filter changes first and the kernel second. In between, what passes is allowed by the old or the new policy. */
-  apply(policy: NetworkPolicy, surroundings: Surroundings): Promise<void> {
+  apply(policy: NetworkPolicy, surroundings: Surroundings): Promise<Applied> {
     return this.changes.take(async () => {
       const named = await this.filter("setPolicy", { sandbox: this.id, policy, surroundings });
       this.listeners ??= await this.listen();
       await this.load({ policy, surroundings, listeners: this.listeners, named });
+      return { resetsReaders: this.mayChangePackets };
     });
   }
 

@@ -14,7 +14,7 @@ import {
   type SupervisorCalls,
   TUNNEL_PATH,
 } from "./protocol.js";
-import { rehearsal } from "./rules.js";
+import { isPacketChangeRefusal, rehearsal } from "./rules.js";
 import { Sandbox } from "./sandbox.js";
 
 /** Not `nobody`: the gateway sees the host's processes, and could signal those of a user that it shared with them. */
@@ -57,7 +57,11 @@ const calls: GatewayCalls = {
   async ping() {},
   async rehearse() {
     const own = new Namespace(process.pid);
-    await own.nft(["--check", "--file", "-"], rehearsal()).finally(() => own.close());
+    const check = (mayChangePackets: boolean): Promise<string> =>
+      own.nft(["--check", "--file", "-"], rehearsal(mayChangePackets));
+    await check(true)
+      .catch((error: Error) => (isPacketChangeRefusal(error) ? check(false) : Promise.reject(error)))
+      .finally(() => own.close());
   },
   async open({ sandbox, pid }) {
     await calls.close({ sandbox });

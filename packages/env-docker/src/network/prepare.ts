@@ -9,6 +9,7 @@ import {
 } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { type Engine, engineCall, removeContainer } from "../engine/index.js";
+import type { Applied } from "../gateway/protocol.js";
 import { checkRuntime, sharesNamespace } from "./check.js";
 import { Endpoints } from "./endpoints.js";
 import { hostNameSettings } from "./gateway.js";
@@ -21,6 +22,10 @@ import { portBindingsOf } from "./published-ports.js";
 
 /** Stands in the events for attempts that came when the gateway's own records were full. */
 const UNLISTED = { host: "(unlisted)", port: null, protocol: "other" } as const;
+
+const READERS_WAIT =
+  "This engine runs sandboxes in a user namespace. A connection that a switch cuts carries nothing more, " +
+  "but a program that only reads from it waits until its own time-out";
 
 /** Whether the sandbox has the gateway's rules from its start. One that is public or closed throughout needs none. */
 function needsRules({ product }: Engine, spec: NetworkSpec): boolean {
@@ -114,14 +119,16 @@ export class PreparedNetwork {
 
   async setPolicy(policy: NetworkPolicy): Promise<void> {
     try {
-      await this.enforce(policy);
+      const { resetsReaders } = await this.enforce(policy);
+      if (resetsReaders || policy.network_mode === "public") return;
+      this.context.reportProgress({ kind: "warning", message: READERS_WAIT });
     } catch (error) {
       await this.shut();
       throw error;
     }
   }
 
-  private async enforce(policy: NetworkPolicy): Promise<void> {
+  private async enforce(policy: NetworkPolicy): Promise<Applied> {
     const sandbox = this.context.id;
     const gateway = this.enforcer ?? (await this.enlistGateway());
     const { name, surroundings } = await this.findNetwork(true);
@@ -131,7 +138,7 @@ export class PreparedNetwork {
       await engineCall("connect the sandbox", network.connect({ Container: this.container.id }));
       this.isConnected = true;
     }
-    await gateway.call("apply", { sandbox, policy, surroundings });
+    return gateway.call("apply", { sandbox, policy, surroundings });
   }
 
   private async enlistGateway(): Promise<GatewayClient> {
