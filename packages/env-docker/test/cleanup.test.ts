@@ -185,6 +185,32 @@ describe.skipIf(!engine).concurrent("open and close", () => {
     await expect(client.docker.getNetwork(network).inspect()).rejects.toMatchObject({ statusCode: 404 });
   });
 
+  test.skipIf(!canRelay || isPodman).for(["empty", "in use"])(
+    "a network that the engine never lets go fails the close only if it is in use: %s",
+    async (state, { expect, onTestFinished }) => {
+      const { step, answer } = refusals["a container that the engine still counts as attached"];
+      let refuses = true;
+      using relay = await startRelay((call) => (call === step && refuses ? answer : undefined));
+      const session = await open({ docker_host: relay.host });
+      const [network] = Object.keys((await client.docker.getContainer(session.id).inspect()).NetworkSettings.Networks);
+      const warnings = [];
+      const listen = ({ message }) => message.includes(network) && warnings.push(message);
+      process.on("warning", listen);
+      onTestFinished(() => process.off("warning", listen));
+      if (state === "empty") {
+        await session.close();
+        await expect.poll(() => warnings).toEqual([expect.stringContaining("Restart Docker")]);
+        return client.docker.getNetwork(network).remove();
+      }
+      const stranger = await open({ network });
+      await expect(session.close()).rejects.toThrow("active endpoints");
+      expect(warnings).toEqual([]);
+      refuses = false;
+      await stranger.close();
+      await session.close();
+    },
+  );
+
   test("close removes the container and the image's volumes, and spares a named one", async ({ expect }) => {
     const named = `test-${createMark().labels["test.mark"]}`;
     const session = await open({

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { LABELS, ownerLabels, PaddockError, retryWithBackoff } from "@paddock/core/provider";
+import { LABELS, messageOf, ownerLabels, PaddockError, retryWithBackoff } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { claimGuard, type Engine, engineCall, engineError, statusOf, unlessMissing } from "../engine/index.js";
 import type { Surroundings } from "../gateway/protocol.js";
@@ -32,6 +32,12 @@ function hostAddressesOn(network: Docker.NetworkInspectInfo | undefined): string
   return ranges.flatMap(({ Gateway, Subnet }) => (Gateway ?? Subnet?.replace(/0?\/\d+$/, "1"))?.split("/", 1) ?? []);
 }
 
+/** A loaded engine can lose count of a network's containers until it restarts (moby/moby#42119). */
+async function isMiscounted(network: Docker.Network, refusal: unknown): Promise<boolean> {
+  if (!messageOf(refusal).includes("has active endpoints")) return false;
+  return Object.keys((await network.inspect()).Containers ?? {}).length === 0;
+}
+
 /** One that a kept sandbox is on stays, for `gc` to take after the sandbox. */
 function removeNetwork({ docker }: Engine, network: Docker.Network, name: string): Promise<void> {
   const remove = async (): Promise<void> => {
@@ -43,7 +49,12 @@ function removeNetwork({ docker }: Engine, network: Docker.Network, name: string
     }
   };
   const waitMsFor = (error: unknown): number | undefined => (statusOf(error) === undefined ? undefined : 0);
-  return engineCall("remove Paddock's network", retryWithBackoff(remove, { waitMsFor, limitMs: DETACH_LIMIT_MS }));
+  const removal = retryWithBackoff(remove, { waitMsFor, limitMs: DETACH_LIMIT_MS }).catch(async (error: unknown) => {
+    if (!(await isMiscounted(network, error))) throw error;
+    const fault = `Docker will not remove the empty network ${name}, because it has miscounted what is attached`;
+    process.emitWarning(`${fault}. The sandboxes are gone. Restart Docker, then run "paddock gc"`, "PaddockWarning");
+  });
+  return engineCall("remove Paddock's network", removal);
 }
 
 async function createNetwork(
