@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { benchmarkRuns, kitFilter } from "@paddock/config/extent";
 import { conformanceChecks } from "@paddock/core/conformance";
 import { readResults, runBenchmark } from "@paddock/runner";
 import { confinedChildVariables } from "@paddock/stand-in-kit";
@@ -23,6 +24,7 @@ describe.skipIf(!engine)("on the stand-in", async () => {
     provider: daytona,
     providerModule: fileURLToPath(new URL("../dist/index.js", import.meta.url)),
     params,
+    filter: kitFilter,
     network: {
       allowed: "http://allowed.test/",
       denied: "http://denied.test/",
@@ -41,15 +43,16 @@ describe.skipIf(!engine)("on the stand-in", async () => {
     });
   }
 
-  it.concurrent.each([
-    [2, 1],
-    [8, 8],
-  ])("passes %i bundled tasks, %i at a time", { timeout: 600_000 }, async (maxTasks, taskConcurrency) => {
-    await using output = await folderWith({});
-    const run = { benchmark: BENCHMARK, harness: "oracle", env: daytona, envParams: params, outputDir: output.path };
-    await runBenchmark({ ...run, maxTasks, taskConcurrency });
-    const rewards = [];
-    for await (const result of await readResults(output.path)) rewards.push(result.error ?? result.rewards);
-    expect(rewards).toEqual(Array(maxTasks).fill({ reward: 1 }));
-  });
+  it.concurrent.each(benchmarkRuns)(
+    "passes %i bundled tasks, %i at a time",
+    { timeout: 600_000 },
+    async (maxTasks, taskConcurrency) => {
+      await using output = await folderWith({});
+      const run = { benchmark: BENCHMARK, harness: "oracle", env: daytona, envParams: params, outputDir: output.path };
+      await runBenchmark({ ...run, maxTasks, taskConcurrency });
+      const rewards = [];
+      for await (const result of await readResults(output.path)) rewards.push(result.error ?? result.rewards);
+      expect(rewards).toEqual(Array(maxTasks).fill({ reward: 1 }));
+    },
+  );
 });

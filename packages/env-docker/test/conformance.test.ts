@@ -1,3 +1,4 @@
+import { isFullRun } from "@paddock/config/extent";
 import { conformanceChecks } from "@paddock/core/conformance";
 import { afterAll, beforeAll, describe, test } from "vitest";
 import docker from "../src/index.js";
@@ -24,7 +25,10 @@ const runs = {
   "debian, as a user": { params: { image: engine?.images.debian, user: "tester", workspace: "/work" }, network },
   // A public sandbox has IPv6 only with the gateway's rules.
   "debian, with IPv6": { params: { image: engine?.images.debian, network_events: true }, network, filter: "IPv6" },
-  busybox: { params: { image: engine?.images.busybox }, filter: "commands:|processes:|files:" },
+  busybox: {
+    params: { image: engine?.images.busybox },
+    filter: isFullRun ? "commands:|processes:|files:" : "exact|whole tree at|copies a tree",
+  },
 };
 
 describe.skipIf(!engine).for(Object.keys(runs))("the conformance kit on %s", (name) => {

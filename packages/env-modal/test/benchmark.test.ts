@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { benchmarkRuns } from "@paddock/config/extent";
 import { runBenchmark } from "@paddock/runner";
 import { describe, expect, it } from "vitest";
 import modal from "../src/index.js";
@@ -7,10 +8,7 @@ import { engine, folderOf, newApp } from "./stand-in.js";
 const benchmark = fileURLToPath(new URL("../../../examples/benchmark", import.meta.url));
 
 describe.skipIf(!engine).concurrent("the bundled benchmark", { timeout: 600_000 }, () => {
-  it.each([
-    [2, 1],
-    [8, 8],
-  ])("passes %i tasks, %i at a time, and leaves nothing", async (maxTasks, taskConcurrency) => {
+  it.each(benchmarkRuns)("passes %i tasks, %i at a time, and leaves nothing", async (maxTasks, taskConcurrency) => {
     const app = newApp();
     const options = { benchmark, harness: "oracle", env: modal, envParams: app.params, maxTasks, taskConcurrency };
     const summary = await runBenchmark({ ...options, outputDir: await folderOf({}) });

@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { isFullRun } from "@paddock/config/extent";
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { client, engine, isPodman, open } from "../support/engine.js";
 import { addressesOf, allow, lab, ownedBy, passes, serveOwnId, word } from "./support.js";
 
@@ -69,20 +70,23 @@ describe.skipIf(!lab)("sandboxes", () => {
   });
 });
 
-describe.skipIf(!engine)("100 sandboxes at once", () => {
+// 100 is more of each mode than an engine has subnets.
+const SANDBOX_COUNT = isFullRun ? 100 : 12;
+
+describe.skipIf(!engine)(`${SANDBOX_COUNT} sandboxes at once`, () => {
   it("share two networks and a gateway, each behind its own endpoint, and leave nothing", {
     timeout: 900_000,
   }, async () => {
-    // More of each mode than an engine has subnets.
     const policies = ["public", "no-network", allow("allowed.test")];
-    const openings = Array.from({ length: 100 }, (_, i) => open({ network_policy: policies[i % 3] }));
+    const openings = Array.from({ length: SANDBOX_COUNT }, (_, i) => open({ network_policy: policies[i % 3] }));
+    const warnings = vi.spyOn(process, "emitWarning");
     let closings;
     try {
       const sessions = await Promise.all(openings);
       const { containers, networks, gateways } = await ownedBy();
-      expect([containers.length, gateways.length]).toEqual([101, 1]);
+      expect([containers.length, gateways.length]).toEqual([SANDBOX_COUNT + 1, 1]);
       expect(networks.length).toBeLessThanOrEqual(isPodman ? 1 : 2);
-      const serving = sessions.slice(0, 50);
+      const serving = sessions.slice(0, SANDBOX_COUNT / 2);
       const pages = serving.map(async (session) => {
         await serveOwnId(session);
         return (await (await fetch((await session.endpoint(8000)).url)).text()).trim();
@@ -92,6 +96,8 @@ describe.skipIf(!engine)("100 sandboxes at once", () => {
       closings = await Promise.allSettled(openings.map(async (opening) => (await opening).close()));
     }
     expect(closings.filter(({ status }) => status === "rejected")).toEqual([]);
-    expect((await ownedBy()).names).toEqual([]);
+    // Under load Docker 20.10 can miscount a network's containers, and then nobody can remove it.
+    const isStuck = (name) => warnings.mock.calls.some(([text]) => `${text}`.includes(`the empty network ${name},`));
+    expect((await ownedBy()).names.filter((name) => !isStuck(name))).toEqual([]);
   });
 });
