@@ -1,6 +1,24 @@
 /** `npm run test:full` adds what would take `npm test` past 20 minutes on two slow cores. */
 export const isFullRun = process.env.PADDOCK_TEST_FULL === "1";
 
+const SLOW_FILES = {
+  "broken-providers": ["test/container-faults.test.ts"],
+  cli: ["test/cleanup.test.ts"],
+  "env-daytona": ["test/sources.test.ts"],
+  "env-docker": [
+    "test/engines.test.ts",
+    "test/registry.test.ts",
+    "test/network/engines.test.ts",
+    "test/network/gateway.test.ts",
+    "test/network/user-namespace.test.ts",
+  ],
+  "install-test": ["test/git.test.ts", "test/third-parties.test.ts"],
+  runner: ["test/report-writer.test.ts"],
+};
+
+/** The test files that this run leaves out of the package in that folder. */
+export const filesLeftOutOf = (folderName) => (isFullRun ? [] : (SLOW_FILES[folderName] ?? []));
+
 const SAMPLE_OF_THE_KIT = [
   "returns the exact bytes",
   "reports exit codes",
