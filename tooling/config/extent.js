@@ -3,8 +3,8 @@ export const isFullRun = process.env.PADDOCK_TEST_FULL === "1";
 
 const SLOW_FILES = {
   "broken-providers": ["test/container-faults.test.ts"],
-  cli: ["test/cleanup.test.ts"],
-  "env-daytona": ["test/sources.test.ts"],
+  cli: ["test/cleanup.test.ts", "test/provider-commands.test.ts"],
+  "env-daytona": ["test/lifecycle.test.ts", "test/sources.test.ts"],
   "env-docker": [
     "test/engines.test.ts",
     "test/registry.test.ts",
@@ -13,7 +13,8 @@ const SLOW_FILES = {
     "test/network/user-namespace.test.ts",
   ],
   "install-test": ["test/git.test.ts", "test/third-parties.test.ts"],
-  runner: ["test/report-writer.test.ts"],
+  manual: ["test/agents.test.ts"],
+  runner: ["test/attempts.test.ts", "test/report-writer.test.ts"],
 };
 
 /** The test files that this run leaves out of the package in that folder. */

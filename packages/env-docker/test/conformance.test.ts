@@ -1,4 +1,4 @@
-import { isFullRun } from "@paddock/config/extent";
+import { isFullRun, kitFilter } from "@paddock/config/extent";
 import { conformanceChecks } from "@paddock/core/conformance";
 import { afterAll, beforeAll, describe, test } from "vitest";
 import docker from "../src/index.js";
@@ -22,7 +22,11 @@ const FAILS_ON_PODMAN = /^snapshots|at a phase change|feeds stdin/;
 
 // What does not depend on the image or the user is checked once.
 const runs = {
-  "debian, as a user": { params: { image: engine?.images.debian, user: "tester", workspace: "/work" }, network },
+  "debian, as a user": {
+    params: { image: engine?.images.debian, user: "tester", workspace: "/work" },
+    network,
+    filter: kitFilter,
+  },
   // A public sandbox has IPv6 only with the gateway's rules.
   "debian, with IPv6": { params: { image: engine?.images.debian, network_events: true }, network, filter: "IPv6" },
   busybox: {
