@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isFullRun } from "@paddock/config/extent";
 import { beforeAll, expect, it } from "vitest";
 import { startRegistry } from "./support/registry.js";
 import { documentedCode, FULL_MARKS, newUser, PACKAGES, ROOT, rewardsIn, writeFiles } from "./support/user.js";
@@ -28,14 +27,14 @@ it("installs from a git URL by the documented lines, and runs the main job", asy
   expect(await user.providerIds()).toEqual(["docker", "host_process"]);
 });
 
-it.runIf(isFullRun)("gets through a dry run of the release, which sends nothing", async () => {
+it("gets through a dry run of the release, which sends nothing", async () => {
   const said = await user.run(["npm", "run", "release", "--", "--dry-run", "--no-git-checks"], inClone);
   const released = said.match(/(?<=^\+ )\S+/gm).sort();
   expect(released).toEqual(PACKAGES.map(({ manifest }) => `${manifest.name}@${manifest.version}`).sort());
   expect(unpublished.requests.filter((request) => !request.startsWith("GET "))).toEqual([]);
 });
 
-it.runIf(isFullRun)("versions every published package together", async () => {
+it("versions every published package together", async () => {
   writeFiles(clone, { ".changeset/probe.md": '---\n"@paddock/core": patch\n---\n\nA probe of the release.\n' });
   await user.run(["npm", "run", "changeset", "--", "version"], inClone);
   const folders = ["apps/cli", ...readdirSync(join(clone, "packages")).map((name) => `packages/${name}`)];

@@ -1,6 +1,5 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isFullRun, kitFilter } from "@paddock/config/extent";
 import { beforeAll, describe, expect, it } from "vitest";
 import { startRegistry } from "./support/registry.js";
 import {
@@ -25,9 +24,7 @@ beforeAll(() => author.run([...INSTALL_GLOBALLY, ...CLI_PACKAGES.map(({ tarball 
 
 /** Runs the package's own tests, and returns the names of those that did not pass. */
 async function testPackage(cwd) {
-  const flags = ["--reporter=default", "--reporter=json", "--outputFile=report.json"];
-  if (kitFilter) flags.push("--testNamePattern", kitFilter);
-  await author.run(["npm", "test", "--", ...flags], { cwd });
+  await author.run(["npm", "test", "--", "--reporter=default", "--reporter=json", "--outputFile=report.json"], { cwd });
   const results = JSON.parse(readFileSync(join(cwd, "report.json"), "utf8")).testResults[0].assertionResults;
   expect(results.length).toBeGreaterThan(70);
   return results.filter(({ status }) => status !== "passed").map(({ title }) => title);
@@ -53,36 +50,30 @@ describe.concurrent("someone with only the tarballs", () => {
   });
 
   const hasBubblewrap = Boolean(process.env.CI) || existsSync("/usr/bin/bwrap");
-  it.runIf(isFullRun && hasBubblewrap)(
-    "builds the bubblewrap example, which passes the kit and runs the main job",
-    async () => {
-      const cwd = join(author.cwd, "bubblewrap");
-      cpSync(join(ROOT, "examples/bubblewrap-provider"), cwd, { recursive: true });
-      await author.run(["npm", "install", "--save-dev", packed("core").tarball], { cwd });
-      const notPassed = await testPackage(cwd);
-      expect(notPassed).not.toContain("network: no-network blocks everything");
-      expect(notPassed).not.toContain("cleanup: is gone or collectable when its owner is killed");
-      await installAndRunBenchmark(cwd, "bubblewrap");
+  it.skipIf(!hasBubblewrap)("builds the bubblewrap example, which passes the kit and runs the main job", async () => {
+    const cwd = join(author.cwd, "bubblewrap");
+    cpSync(join(ROOT, "examples/bubblewrap-provider"), cwd, { recursive: true });
+    await author.run(["npm", "install", "--save-dev", packed("core").tarball], { cwd });
+    const notPassed = await testPackage(cwd);
+    expect(notPassed).not.toContain("network: no-network blocks everything");
+    expect(notPassed).not.toContain("cleanup: is gone or collectable when its owner is killed");
+    await installAndRunBenchmark(cwd, "bubblewrap");
 
-      const sources = readdirSync(join(cwd, "src")).map((file) => readFileSync(join(cwd, "src", file), "utf8"));
-      expect(sources.join("").split("\n").length).toBeLessThan(200);
-    },
-  );
+    const sources = readdirSync(join(cwd, "src")).map((file) => readFileSync(join(cwd, "src", file), "utf8"));
+    expect(sources.join("").split("\n").length).toBeLessThan(200);
+  });
 });
 
-it.runIf(isFullRun)(
-  "writes a package that takes core from a registry, and builds with pnpm with the guide's provider in it",
-  async () => {
-    await author.run(["paddock", "create-provider", "minimal", "--no-vendor"]);
-    const cwd = join(author.cwd, "paddock-env-minimal");
-    expect(existsSync(join(cwd, "vendor"))).toBe(false);
-    writeFiles(cwd, { "src/index.ts": documentedCode("writing-a-provider.md", "The driver") });
-    const { run } = newUser(published);
-    await run(["pnpm", "install"], { cwd });
-    await run(["pnpm", "build"], { cwd });
-    expect(await author.run(["paddock", "exec", "--env", "minimal", "--", "echo", "up"], { cwd })).toBe("up\n");
-  },
-);
+it("writes a package that takes core from a registry, and builds with pnpm with the guide's provider in it", async () => {
+  await author.run(["paddock", "create-provider", "minimal", "--no-vendor"]);
+  const cwd = join(author.cwd, "paddock-env-minimal");
+  expect(existsSync(join(cwd, "vendor"))).toBe(false);
+  writeFiles(cwd, { "src/index.ts": documentedCode("writing-a-provider.md", "The driver") });
+  const { run } = newUser(published);
+  await run(["pnpm", "install"], { cwd });
+  await run(["pnpm", "build"], { cwd });
+  expect(await author.run(["paddock", "exec", "--env", "minimal", "--", "echo", "up"], { cwd })).toBe("up\n");
+});
 
 describe.concurrent("a plugin that is broken", () => {
   const working = (id) => `export default { apiVersion: 1, id: "${id}", options: {}, create() {} };`;
