@@ -99,11 +99,16 @@ export class PreparedNetwork {
   /**
    * Called once the container has started. When it resolves, the setup phase's policy is in force. The caller must write
    * the files that it gives, before any of the sandbox's programs run.
+   *
+   * `onInspected` is the moment to start an exec. Docker 20.10 answers no inspect while one starts.
    */
-  async attach(container: Docker.Container): Promise<NameFiles | undefined> {
+  async attach(container: Docker.Container, onInspected?: () => void): Promise<NameFiles | undefined> {
     this.container = container;
-    if (this.uplink.startsWithGateway) await raceAbort(this.enforce(this.firstPolicy), this.context.signal);
-    return this.uplink.nameFiles?.(container);
+    const { uplink, context } = this;
+    if (uplink.startsWithGateway) await raceAbort(this.enlistGateway(), context.signal);
+    onInspected?.();
+    if (uplink.startsWithGateway) await raceAbort(this.enforce(this.firstPolicy), context.signal);
+    return uplink.nameFiles?.(container);
   }
 
   async setPolicy(policy: NetworkPolicy): Promise<void> {

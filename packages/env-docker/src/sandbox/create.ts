@@ -69,12 +69,12 @@ async function tryToCreate(
   const tail = keepTail(owned.streams);
   group?.mainLog.follow(owned.streams);
   const checking = checkFirstProcess(owned.streams, tail, { image: reference, workdir });
-  const attaching = network.attach(owned.container);
   const start = mainStartOf(params, image);
   const startup = planStartup(start.params, start.image, start.workdir ?? workdir);
   // A start-up program may change the user's groups or kill other shells, so no shell starts before one.
   const earlyShell = startup || group ? undefined : new EarlyShell(engine, id, env);
   context.onFailure(async () => earlyShell?.release());
+  const attaching = network.attach(owned.container, () => earlyShell?.start());
   // If both fail, the check gives the reason.
   await raceAbort(Promise.allSettled([checking, attaching]), signal);
   const { hasWorkdir } = await checking;

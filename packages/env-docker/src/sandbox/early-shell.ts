@@ -8,7 +8,14 @@ export const START_FOLDER = "/";
 export class EarlyShell {
   private starting: Promise<EngineProcess | undefined> | undefined;
 
-  constructor(engine: Engine, containerId: string, env: Record<string, string>) {
+  constructor(
+    private readonly engine: Engine,
+    private readonly containerId: string,
+    private readonly env: Record<string, string>,
+  ) {}
+
+  start(): void {
+    const { engine, containerId, env } = this;
     // After a failure here, core's own call starts another shell and reports why that fails.
     this.starting = startExec(engine, containerId, [SHELL], { env, workdir: START_FOLDER }).then(
       (child) => {
