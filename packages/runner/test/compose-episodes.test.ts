@@ -109,6 +109,28 @@ until [ -e answer ]; do sleep 0.1; done`,
     expect(result.rewards).toEqual({ reward: 1 });
   });
 
+  test.each([
+    ["a folder inside them", "./logs/verifier/judge:/out", "/out", true],
+    ["a folder around them", ".:/out", "/out/logs/verifier/judge", true],
+    ["only a folder beside them", "./logs/judge:/out", "/out", false],
+  ])("the verifier's logs are shared or not with a service that mounts %s", async (_, volume, folder, isShared) => {
+    const answer = `(until [ -e ${folder}/call ]; do sleep 0.1; done; touch ${folder}/answer) & :`;
+    const place = isShared ? "/logs/verifier/judge" : "/logs/judge";
+    const { result } = await onDocker(
+      composeTask(
+        { services: { main: { volumes: ["./logs:/logs"] }, judge: server(answer, { volumes: [volume] }) } },
+        {
+          "environment/logs/judge/empty": "",
+          "environment/logs/verifier/judge/empty": "",
+          "solution/solve.sh": `#!/bin/sh\nmkdir /logs/verifier/planted; cd ${place}; touch call
+until [ -e answer ]; do sleep 0.1; done`,
+          "tests/test.sh": passIf(`test -f ${place}/answer; test ${isShared ? "" : "!"} -e /logs/verifier/planted`),
+        },
+      ),
+    );
+    expect(result).toMatchObject({ error: null, rewards: { reward: 1 } });
+  });
+
   test("a fresh verifier gets main's artifact before a service's, and scores without a missing one", async () => {
     const { result, pathOf } = await onDocker(
       composeTask(

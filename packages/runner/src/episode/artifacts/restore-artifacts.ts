@@ -4,6 +4,7 @@ import { join, posix } from "node:path";
 import { MAIN_SERVICE, type ResolvedSpec } from "@paddock/core";
 import { refuseArtifactOverTests } from "../../task/verifier-task.js";
 import { TaskError } from "../../task-error.js";
+import { isWithin } from "../sandbox/is-within.js";
 import type { Collector } from "../sandbox/or-warn.js";
 import { runStep } from "../sandbox/step.js";
 import type { TaskSandbox } from "../sandbox/task-sandbox.js";
@@ -30,10 +31,6 @@ async function* linksLeaving(root: string, depth: number, folders: readonly stri
       yield path.join("/");
     }
   }
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(folder.replace(/\/?$/, "/"));
 }
 
 interface Restoring extends Collector {
