@@ -1,7 +1,7 @@
 import { conformanceChecks } from "@paddock/core/conformance";
-import { afterAll, beforeAll, describe, test } from "vitest";
+import { describe, test } from "vitest";
 import docker from "../src/index.js";
-import { engine, isPodman, open } from "./support/engine.js";
+import { engine, isPodman } from "./support/engine.js";
 
 const network = engine?.lab && {
   allowed: "http://allowed.test/",
@@ -35,13 +35,6 @@ const runs = {
 };
 
 describe.skipIf(!engine).each(Object.keys(runs))("the conformance kit on %s", (name) => {
-  // Sessions that overlap share one network and one gateway, which are otherwise made anew for each.
-  let anchor;
-  beforeAll(async () => {
-    anchor = await open();
-  });
-  afterAll(() => anchor?.close());
-
   const checks = conformanceChecks({ provider: docker, sizes: { bulkMb: 64 }, ...runs[name] });
   for (const check of checks.filter((one) => one.name.includes("IPv6") === name.includes("IPv6"))) {
     test.concurrent(`${check.group}: ${check.name}`, { timeout: 0 }, async ({ expect, skip }) => {

@@ -6,8 +6,11 @@ import Docker from "dockerode";
 import { extract, pack } from "tar-stream";
 import type { Peer } from "./peer.js";
 
-export async function startBareContainer(image: string): Promise<Docker.Container> {
-  const container = await new Docker().createContainer({ Image: image, Cmd: ["sleep", "3600"] });
+export async function startBareContainer(
+  image: string,
+  settings: Docker.ContainerCreateOptions = {},
+): Promise<Docker.Container> {
+  const container = await new Docker().createContainer({ Image: image, Cmd: ["sleep", "3600"], ...settings });
   await container.start();
   return container;
 }
@@ -33,11 +36,11 @@ export async function firstEntry<T>(
   throw new Error("The archive is empty");
 }
 
-export function engineApiPeer(image: string): Peer {
+export function engineApiPeer(image: string, settings?: Docker.ContainerCreateOptions): Peer {
   return {
     name: "Engine API",
     async open() {
-      const container = await startBareContainer(image);
+      const container = await startBareContainer(image, settings);
       return {
         async exec(argv) {
           const stdout = new PassThrough();

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createPool, openSession, removeIdleResources } from "@paddock/core";
 import docker from "@paddock/env-docker";
 import { inTurns, report, type Target, timeMs } from "../measure.js";
+import { openBareShell } from "../peers/bare-shell.js";
 import { engineApiPeer } from "../peers/engine-api.js";
 import { paddockPeer } from "../peers/paddock.js";
 import type { Peer, Sandbox } from "../peers/peer.js";
@@ -10,7 +11,7 @@ import type { Bench } from "./bench.js";
 export const ALLOWLIST = { network_mode: "allowlist", allowed_hosts: ["allowed.test"] } as const;
 const FOUR_KIB = "0123456789abcdef".repeat(256);
 
-export async function echo(sandbox: Sandbox): Promise<void> {
+export async function echo(sandbox: Pick<Sandbox, "exec">): Promise<void> {
   assert.equal((await sandbox.exec(["/bin/echo", "hello"])).trim(), "hello");
 }
 
@@ -28,14 +29,15 @@ function against(peers: readonly Peer[], speedUps: Record<string, number>): Targ
 export async function smallCalls(bench: Bench): Promise<void> {
   const peers = await bench.peers();
   const sandboxes = new Map<string, Sandbox>();
-  const measure = (work: (sandbox: Sandbox) => Promise<unknown>, rounds: number) =>
-    inTurns(
-      Object.fromEntries([...sandboxes].map(([name, sandbox]) => [name, () => timeMs(() => work(sandbox))])),
-      rounds,
-    );
+  const measure = (work: (sandbox: Sandbox) => Promise<unknown>, rounds: number, others = {}) => {
+    const contenders = [...sandboxes].map(([name, sandbox]) => [name, () => timeMs(() => work(sandbox))]);
+    return inTurns({ ...Object.fromEntries(contenders), ...others }, rounds);
+  };
+  const bareShell = await openBareShell(bench.image);
   try {
     for (const peer of peers) sandboxes.set(peer.name, await peer.open());
-    report("One small exec", await measure(echo, 40), against(peers, { testcontainers: 12 }));
+    const floor = { "a bare shell": () => timeMs(() => echo(bareShell)) };
+    report("One small exec", await measure(echo, 40, floor), against(peers, { testcontainers: 12 }));
     const targets = [{ ours: "paddock", theirs: "testcontainers", speedUp: 8 }];
     report("Write 4 KiB", await measure((sandbox) => sandbox.write("/tmp/file", FOUR_KIB), 15), targets);
     report(
@@ -44,7 +46,7 @@ export async function smallCalls(bench: Bench): Promise<void> {
       targets,
     );
   } finally {
-    await Promise.all([...sandboxes.values()].map((sandbox) => sandbox.close()));
+    await Promise.all([bareShell, ...sandboxes.values()].map((sandbox) => sandbox.close()));
   }
 }
 
@@ -59,10 +61,11 @@ export async function openAndClose(bench: Bench): Promise<void> {
   };
   const contenders = {
     ...Object.fromEntries(peers.map((peer) => [peer.name, () => cycleMs(peer)])),
+    "Engine API, NetworkDisabled": () => cycleMs(engineApiPeer(bench.image, { NetworkDisabled: true })),
     "paddock, no-network": () => cycleMs(ours({ network_policy: "no-network" })),
     "paddock, with a switch": () => timeMs(switching),
   };
-  report("Open, first exec, close", await inTurns(contenders, 11), [
+  report("Open, first exec, close", await inTurns(contenders, 21), [
     ...against(peers, { testcontainers: 1.5 }),
     { ours: "paddock, no-network", theirs: "Engine API", speedUp: 1.5 },
     { ours: "paddock, with a switch", theirs: "Engine API", speedUp: 1.5 },
