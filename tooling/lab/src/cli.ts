@@ -1,3 +1,5 @@
+import { clusterDown, clusterUp } from "./cluster/lifecycle.js";
+import { KUBECONFIG } from "./cluster/paths.js";
 import { describeEngine } from "./describe.js";
 import { down, up } from "./lifecycle.js";
 import { withLock } from "./lock.js";
@@ -10,9 +12,16 @@ function printExports(env: Record<string, string>): void {
   for (const [name, value] of Object.entries(env)) console.log(`export ${name}=${value}`);
 }
 
-function status(): void {
+/** The cluster has a lock of its own, because private engines would wait for the lab's while it starts. */
+const CLUSTER_LOCK = "cluster-lock";
+
+function requireLab(): void {
   const problem = labProblem();
   if (problem) throw new Error(`Not ready: ${problem}.`);
+}
+
+function status(): void {
+  requireLab();
   console.error("The lab is up.");
   printExports(describeEngine("engine").env);
 }
@@ -39,6 +48,19 @@ const commands: Record<string, () => void | Promise<void>> = {
     });
     console.error("Podman is up in the lab.");
     printExports({ ...describeEngine("podman").env, PADDOCK_TEST_ENGINE: "podman" });
+  },
+  async cluster() {
+    requireRoot();
+    requirePackages(labPackages());
+    requireLab();
+    await withLock(() => clusterUp(console.error), CLUSTER_LOCK);
+    console.error("The cluster is up.");
+    printExports({ ...describeEngine("engine").env, KUBECONFIG });
+  },
+  async "cluster-down"() {
+    requireRoot();
+    await withLock(clusterDown, CLUSTER_LOCK);
+    console.error("The cluster is down.");
   },
   images: buildOwnImages,
 };

@@ -15,6 +15,7 @@ export interface Daemon {
   /** Whatever else shapes the daemon. `up` restarts it when this, `argv` or `env` changes. */
   inputs?: unknown;
   isReady(): boolean | Promise<boolean>;
+  startLimitMs?: number;
 }
 
 interface DaemonRecord {
@@ -51,7 +52,7 @@ const descriptorOf = (server: Server) => (server as unknown as { _handle: { fd: 
 
 /** `listener` is handed over as descriptor 3 and closed here. */
 export async function startDaemon(daemon: Daemon, listener?: Server): Promise<void> {
-  const { name, argv, env } = daemon;
+  const { name, argv, env, startLimitMs = 90_000 } = daemon;
   mkdirSync(daemonFile(name), { recursive: true });
   const log = openSync(daemonFile(name, "log"), "w");
   const child = spawn(argv[0], argv.slice(1), {
@@ -67,7 +68,7 @@ export async function startDaemon(daemon: Daemon, listener?: Server): Promise<vo
   if (pid === undefined) throw new Error(`Could not run ${argv[0]}.`);
   writeJson(daemonFile(name, "process.json"), { pid, identity: processIdentity(pid), recipe: recipeOf(daemon) });
 
-  const settled = await eventually(async () => !liveDaemon(name) || (await daemon.isReady()), 90_000);
+  const settled = await eventually(async () => !liveDaemon(name) || (await daemon.isReady()), startLimitMs);
   if (settled && liveDaemon(name)) return;
   await stopDaemon(name);
   const lastLines = readFileSync(daemonFile(name, "log"), "utf8").trim().split("\n").slice(-15).join("\n");
@@ -80,5 +81,9 @@ export async function stopDaemon(name: string, signal: NodeJS.Signals = "SIGTERM
     signalProcess(record.pid, signal);
     await eventually(() => !liveDaemon(name), 20_000);
   }
-  await killMatching((pid) => readProcFile(pid, "environ").split("\0").includes(`${MARKER}=${name}`));
+  await killMatching((pid) => isOfDaemon(pid, name));
+}
+
+export function isOfDaemon(pid: number, name: string): boolean {
+  return readProcFile(pid, "environ").split("\0").includes(`${MARKER}=${name}`);
 }

@@ -1,3 +1,5 @@
+import { type Cluster, describeCluster } from "./cluster/describe.js";
+import { isClusterUp } from "./cluster/lifecycle.js";
 import { liveDaemon } from "./daemons.js";
 import { describeEngine, type Engine, type LabEngine } from "./describe.js";
 import { describeOwnEngine } from "./own-engine.js";
@@ -9,10 +11,10 @@ function chosenEngine(): string {
   throw new Error(`PADDOCK_TEST_ENGINE is ${JSON.stringify(choice)}; it must be lab, own or podman.`);
 }
 
-function skip(reason: string): undefined {
-  if (process.env.CI) throw new Error(`A Docker suite cannot run, which is a failure in CI: ${reason}`);
+function skip(reason: string, kind = "Docker"): undefined {
+  if (process.env.CI) throw new Error(`A ${kind} suite cannot run, which is a failure in CI: ${reason}`);
   // Not console.warn: a test runner may drop what a file logs when all its tests are skipped.
-  process.stderr.write(`Skipping a Docker suite: ${reason}\n`);
+  process.stderr.write(`Skipping a ${kind} suite: ${reason}\n`);
 }
 
 /** The lab, with its stand-in internet. Without one it says why and returns undefined, or throws in CI. */
@@ -31,4 +33,10 @@ export function findEngine(): Engine | undefined {
   if (chosenEngine() !== "own") return findLab();
   const found = describeOwnEngine();
   return typeof found === "string" ? skip(found) : found;
+}
+
+/** The lab's Kubernetes cluster. Without one it says why and returns undefined, or throws in CI. */
+export function findCluster(): Cluster | undefined {
+  if (!labProblem() && isClusterUp()) return describeCluster();
+  return skip('the lab has no cluster. Run "npm run lab:up" and "npm run lab:cluster" as root.', "Kubernetes");
 }

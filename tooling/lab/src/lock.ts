@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { CACHE_DIR } from "./paths.js";
 
 /** Runs `action` alone on this machine. The kernel frees the lock if we die, so it is never stale. */
-export async function withLock<T>(action: () => Promise<T>): Promise<T> {
+export async function withLock<T>(action: () => Promise<T>, name = "lock"): Promise<T> {
   mkdirSync(CACHE_DIR, { recursive: true });
-  const descriptor = openSync(join(CACHE_DIR, "lock"), "w");
+  const descriptor = openSync(join(CACHE_DIR, name), "w");
   try {
     const [code] = await once(spawn("flock", ["3"], { stdio: ["ignore", "ignore", "inherit", descriptor] }), "exit");
     if (code !== 0) throw new Error(`Could not lock ${CACHE_DIR}.`);

@@ -10,7 +10,7 @@ export function readProcFile(pid: number, file: string): string {
   }
 }
 
-const allPids = () => readdirSync("/proc").map(Number).filter(Number.isInteger);
+export const allPids = (): number[] => readdirSync("/proc").map(Number).filter(Number.isInteger);
 /** The fields after the program's name, which may hold spaces. */
 const statFields = (pid: number) => readProcFile(pid, "stat").split(") ").at(-1)?.split(" ") ?? [];
 
