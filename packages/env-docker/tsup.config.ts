@@ -1,3 +1,3 @@
 import { buildConfig } from "@paddock/config/tsup";
 
-export default buildConfig(["src/index.ts", "src/sweeper.ts"]);
+export default buildConfig(["src/index.ts", "src/sweeper.ts", "src/publish.ts"]);

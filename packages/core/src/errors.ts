@@ -43,7 +43,13 @@ export type PaddockErrorReason =
   /** The provider would allow more than the policy does, and `accept_network_gaps` does not accept that. */
   | "network_gap"
   /** The image lacks a program that the call needs. */
-  | "missing_program";
+  | "missing_program"
+  /** The service took the sandbox away, to free or to maintain its machine. */
+  | "evicted"
+  /** The whole sandbox was killed at its memory limit. */
+  | "out_of_memory"
+  /** The sandbox was ended for passing its storage limit. */
+  | "storage_limit";
 
 /** What an error is about. A field is absent when it does not apply or is not known. Messages may be reworded. */
 export interface ErrorDetails {

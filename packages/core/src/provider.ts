@@ -9,6 +9,7 @@ export {
   messageOf,
   PaddockError,
   type PaddockErrorCode,
+  type PaddockErrorReason,
   paramError,
   toPaddockError,
   withContext,
@@ -26,6 +27,13 @@ export {
   warnOfHealthcheck,
 } from "./provider-kit/dockerfile.js";
 export { IDLE_LOOP, isBareShell, pollEntrypoint, waitForEntrypoint } from "./provider-kit/entrypoint.js";
+export {
+  type HealthConfig,
+  type Healthcheck,
+  type HealthProbe,
+  healthcheckOf,
+  waitForHealthcheck,
+} from "./provider-kit/healthcheck.js";
 export { commandRunner, type RunCommand } from "./provider-kit/run-command.js";
 export { type Account, asUser, findAccount } from "./provider-kit/users.js";
 export { type PreparedWorkdir, prepareWorkdir, type WorkdirOptions } from "./provider-kit/workdir.js";

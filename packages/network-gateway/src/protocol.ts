@@ -6,6 +6,12 @@ export const HOST_NAME = "host.docker.internal";
 /** Where the gateway answers the DNS queries of the sandboxes that it connects. No real network uses 240.0.0.0/4. */
 export const RESOLVER_ADDRESS = "250.212.0.53";
 
+/**
+ * A `host` gateway serves many sandboxes from outside. The other two share one sandbox's network namespace, as in a
+ * pod: a `sidecar` enforces policies and carries endpoints, and a `carrier` only carries endpoints.
+ */
+export type GatewayRole = "host" | "sidecar" | "carrier";
+
 /** The network around a sandbox. */
 export interface Surroundings {
   /** CIDRs that contain only the host and other sandboxes. Empty on a network that the user supplied. */
@@ -61,8 +67,11 @@ export interface GatewayCalls {
   rehearse(request: Record<string, never>): Promise<void>;
   /** Makes the gateway a router for `connect`. It needs `ip`, and the routing settings in `REQUIREMENTS`. */
   startRouting(request: { surroundings: Surroundings }): Promise<void>;
-  /** Opens the network namespace of a process on the engine's host. `expectsRules` makes the first `apply` faster. */
-  open(request: { sandbox: string; pid: number; expectsRules: boolean }): Promise<void>;
+  /**
+   * Opens the network namespace of a process on the engine's host, or without `pid` the gateway's own. `expectsRules`
+   * makes the first `apply` faster.
+   */
+  open(request: { sandbox: string; pid?: number; expectsRules: boolean }): Promise<void>;
   /** Gives a sandbox with no interface one that leads through the gateway. It lasts as long as the sandbox. */
   connect(request: { sandbox: string; wantsIpv6: boolean }): Promise<Connection>;
   /**

@@ -1,5 +1,6 @@
 import type { Socket } from "node:net";
 import type { Readable, Writable } from "node:stream";
+import type { PaddockErrorReason } from "../errors.js";
 import type { TerminalSize } from "./commands.js";
 import type {
   BlockedTraffic,
@@ -26,6 +27,8 @@ export interface DriverProcess {
    * whether the shell still runs.
    */
   lostConnection?(): Promise<boolean>;
+  /** Set it if output that is still on its way can be lost when the process exits. Core then keeps each shell alive. */
+  losesOutputAtExit?: boolean;
 }
 
 export interface DriverTerminal {
@@ -178,5 +181,5 @@ export interface CreateContext {
    * Reports that the sandbox is gone, or something that enforces its policy is. Running and later calls throw
    * `session_lost`. Set `fromInside` only with evidence that the sandbox's own processes ended it.
    */
-  reportLost(reason: string, evidence?: { fromInside: boolean }): void;
+  reportLost(reason: string, evidence?: { fromInside: boolean; errorReason?: PaddockErrorReason | undefined }): void;
 }

@@ -5,7 +5,7 @@ import { type Discovery, type DiscoveryOptions, discoverProviders } from "./disc
 import { importFromProject, isModulePath } from "./import-from-project.js";
 import { apiVersionFault } from "./manifest.js";
 
-const OWN_IDS = ["host_process", "docker", "daytona", "modal", "opensandbox"];
+const OWN_IDS = ["host_process", "docker", "kubernetes", "daytona", "modal", "opensandbox"];
 
 function unusable(message: string, cause?: unknown): PaddockError {
   return new PaddockError("provider_unavailable", message, { cause, retryable: false });

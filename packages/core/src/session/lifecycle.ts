@@ -1,4 +1,4 @@
-import { isPaddockError, PaddockError } from "../errors.js";
+import { isPaddockError, PaddockError, type PaddockErrorReason } from "../errors.js";
 
 /** A provider's own clock may end the sandbox this much before ours does. */
 const CLOCK_SLACK_MS = 1500;
@@ -31,9 +31,14 @@ export class Lifecycle {
     return this.end(new PaddockError("session_expired", message));
   }
 
-  lose(reason: string, cause?: unknown, fromInside = isPaddockError(cause) && cause.fromInside): PaddockError {
+  lose(
+    reason: string,
+    cause?: unknown,
+    fromInside = isPaddockError(cause) && cause.fromInside,
+    errorReason?: PaddockErrorReason,
+  ): PaddockError {
     if (Date.now() >= this.expiresAtMs - CLOCK_SLACK_MS) return this.expire();
     const message = `The session ${this.sessionId} is lost: ${reason}`;
-    return this.end(new PaddockError("session_lost", message, { cause, fromInside }));
+    return this.end(new PaddockError("session_lost", message, { cause, fromInside, reason: errorReason }));
   }
 }

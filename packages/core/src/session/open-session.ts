@@ -130,7 +130,8 @@ class Opening {
       dropHint: (hint) => void droppedHints.push(hint),
       reportProgress: (event) => this.report(event),
       reportBlocked: (traffic, count, firstAt) => networkLog.add(traffic, count, firstAt),
-      reportLost: (reason, evidence) => void lifecycle.lose(spec.redact(reason), undefined, evidence?.fromInside),
+      reportLost: (reason, evidence) =>
+        void lifecycle.lose(spec.redact(reason), undefined, evidence?.fromInside, evidence?.errorReason),
     };
     context.signal.throwIfAborted();
     const driver = await provider.create(spec, context);

@@ -7,6 +7,7 @@ import type { JobScript } from "../shell/scripts.js";
 import type { CommandHost } from "./command-host.js";
 import { killForeground } from "./kill-foreground.js";
 import { type Ending, KILLED_EXIT_CODE, type KillScope, RunningCommand } from "./running-command.js";
+import { seeOff } from "./see-off.js";
 
 /** A command cannot be found before it has its tag. Only a shell that was stopped from inside takes this long. */
 const START_GRACE_MS = 20_000;
@@ -87,6 +88,7 @@ export async function startShellCommand(host: CommandHost, request: ShellRequest
   const shell = await acquireShell(host, request);
   const job = new Job(shell, { ...request, tag, stdin: stdin instanceof Readable ? "stream" : stdin }, request.outputs);
   if (stdin instanceof Readable) pipeStdinOnceStarted(job, stdin);
+  if (job.lingers) seeOff(host, job);
 
   const kill = async (scope: KillScope): Promise<void> => {
     await settlesWithin(job.started.promise, START_GRACE_MS);

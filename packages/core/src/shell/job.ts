@@ -1,7 +1,8 @@
 import type { Writable } from "node:stream";
 import { deferred } from "../async.js";
+import { isPaddockError } from "../errors.js";
 import { createMarker, FrameReader } from "./frame-reader.js";
-import { lossyDriver, type ResidentShell, type StreamName } from "./resident-shell.js";
+import { connectionLost, lossyDriver, type ResidentShell, type StreamName } from "./resident-shell.js";
 import { type JobScript, jobScript } from "./scripts.js";
 
 export type JobEnd =
@@ -38,6 +39,10 @@ export class Job {
   readonly ended = deferred<JobEnd>();
   /** The command's pipes have closed, which may never happen. True if the shell can take another command. */
   readonly free = deferred<boolean>();
+  /** All the stdout of a lingering shell has arrived, or no more can. */
+  readonly drained = deferred();
+  /** True if the shell waits for the host after this job, where it would otherwise exit. */
+  readonly lingers: boolean;
   private readonly readers: Record<StreamName, FrameReader>;
   private readonly freeStreams = new Set<StreamName>();
   private status: JobEnd | undefined;
@@ -57,10 +62,14 @@ export class Job {
         onControlLine: (controlLine) => this.takeControlLine(stream, controlLine),
       });
     this.readers = { stdout: readerOf("stdout"), stderr: readerOf("stderr") };
-    shell.send(jobScript(marker, script), {
-      onBytes: (stream, bytes) =>
-        stream === "stdout" && !script.framesStdout ? this.deliver(stream, bytes) : this.readers[stream].push(bytes),
+    this.lingers = script.stdin === "stream" && shell.process.losesOutputAtExit === true;
+    const isFramed = (stream: StreamName): boolean =>
+      stream === "stderr" || script.framesStdout || (this.lingers && this.isShellLeaving);
+    shell.send(jobScript(marker, script, this.lingers), {
+      onBytes: (stream, bytes) => (isFramed(stream) ? this.readers[stream].push(bytes) : this.deliver(stream, bytes)),
       onEnd: (error) => {
+        if (this.lingers && this.status && isPaddockError(error, "provider_error")) this.failStdout();
+        this.drained.resolve();
         this.finish(this.isShellLeaving && error === undefined ? { kind: "broken" } : { kind: "cut", error });
         this.free.resolve(false);
       },
@@ -100,6 +109,8 @@ export class Job {
     } else if (controlLine === "leaving") {
       this.isShellLeaving = true;
       this.free.resolve(false);
+    } else if (controlLine === "drained") {
+      this.drained.resolve();
     } else if (controlLine === "free") {
       this.freeStreams.add(stream);
       if (this.freeStreams.size < 2) return;
@@ -111,6 +122,13 @@ export class Job {
       this.closeOutput(stream);
       if (this.status && (this.isStdoutOver || !this.script.framesStdout)) this.settle(this.status);
     }
+  }
+
+  /** The command's status has been given out, so only the stream can still tell its reader that it is not whole. */
+  private failStdout(): void {
+    const { stdout } = this.outputs;
+    // Nobody may be reading it.
+    if (stdout.writable && !this.script.framesStdout) stdout.on("error", () => {}).destroy(connectionLost());
   }
 
   private closeOutput(stream: StreamName): void {

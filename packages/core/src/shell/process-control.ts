@@ -57,6 +57,11 @@ export class ProcessControl {
     return this.run(processTableScript(tags));
   }
 
+  /** Does nothing if the process is gone. */
+  async signal(pid: number, name: "CONT" | "KILL"): Promise<void> {
+    await this.run(`{ kill -s ${name} ${pid} 2>/dev/null || :; }`);
+  }
+
   /** False for a zombie too. */
   async isRunning(pid: number): Promise<boolean> {
     return (await this.run(`_pd_is_running ${pid}`)).includes("yes");

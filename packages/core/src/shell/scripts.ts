@@ -49,7 +49,7 @@ function commandCode({ argv, env, ownCode }: JobScript): string {
 }
 
 /** Hands one command to job.sh, as quoted data. The braces make the shell read all of it before it runs any. */
-export function jobScript(marker: Marker, job: JobScript): string {
+export function jobScript(marker: Marker, job: JobScript, lingers = false): string {
   const settings = assignments({
     _pd_marker: marker.format,
     _pd_job_tag: job.tag,
@@ -57,6 +57,7 @@ export function jobScript(marker: Marker, job: JobScript): string {
     _pd_job_output: job.outputPath ?? "",
     _pd_job_stdin: job.stdin instanceof Uint8Array ? "inline" : (job.stdin ?? ""),
     _pd_job_frames_stdout: job.framesStdout ? "yes" : "",
+    _pd_job_lingers: lingers ? "yes" : "",
   });
   const input = job.stdin instanceof Uint8Array ? printBytes(job.stdin) : ":";
   const start = job.ownCode === undefined ? "_pd_job" : "_pd_own_job";

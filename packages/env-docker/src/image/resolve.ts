@@ -45,9 +45,11 @@ function retentionOf(inputs: unknown[], limit: string | -1 = DEFAULT_BUILT_IMAGE
 export type ImageSource = Pick<DockerParams["setup"], "snapshot"> &
   Pick<ServiceParams, "image" | "dockerfile" | "build_context" | "build_args" | "build_target" | "platform">;
 
+type ImageParams = Pick<DockerParams, "setup"> & Partial<Pick<DockerParams, "platform" | "built_images_limit">>;
+
 async function findImage(
   engine: Engine,
-  params: DockerParams,
+  params: ImageParams,
   setup: ImageSource,
   options: BuildOptions,
 ): Promise<BuiltImage> {
@@ -77,7 +79,7 @@ export interface ResolvedImage extends BuiltImage {
 
 export async function resolveImage(
   engine: Engine,
-  params: DockerParams,
+  params: ImageParams,
   { signal, reportProgress }: ImageOptions,
   source: ImageSource = { ...params.setup.services?.[MAIN_SERVICE], ...params.setup, platform: params.platform },
 ): Promise<ResolvedImage> {

@@ -1,4 +1,5 @@
 import { isPaddockError, PaddockError } from "@paddock/core/provider";
+import { GATEWAY_IMAGE } from "@paddock/network-gateway";
 import {
   buildImageFromFiles,
   type Engine,
@@ -9,16 +10,7 @@ import {
   inspectImage,
 } from "../engine/index.js";
 
-export const BASE_IMAGE = "node:22-bookworm-slim";
-export const REPOSITORY = "paddock-gateway";
-
-/** Tells this image from the ones of earlier releases, which have no `ip`. */
-const TOOLS_LABEL = "paddock.gateway-tools=nft,ip";
-/** The base has nsenter. */
-const DOCKERFILE = `FROM ${BASE_IMAGE}
-RUN apt-get update && apt-get install --yes --no-install-recommends nftables iproute2 && rm -rf /var/lib/apt/lists/*
-LABEL ${TOOLS_LABEL}
-`;
+export const { base: BASE_IMAGE, repository: REPOSITORY } = GATEWAY_IMAGE;
 
 export function namedGatewayImage(engine: Engine): string | undefined {
   return engine.hostEnv.PADDOCK_GATEWAY_IMAGE?.trim() || undefined;
@@ -28,7 +20,7 @@ export function namedGatewayImage(engine: Engine): string | undefined {
 export async function findGatewayImage(engine: Engine): Promise<Image | undefined> {
   const named = namedGatewayImage(engine);
   if (named) return inspectImage(engine, named);
-  const filters = { reference: [REPOSITORY], label: [TOOLS_LABEL] };
+  const filters = { reference: [REPOSITORY], label: [GATEWAY_IMAGE.toolsLabel] };
   const [built] = await engineCall("look for the gateway's image", engine.docker.listImages({ filters }));
   return built && inspectImage(engine, built.Id);
 }
@@ -41,7 +33,7 @@ export async function ensureGatewayImage(engine: Engine, waiter: Omit<ImageOptio
     const image = named
       ? await ensureImage(engine, named, options)
       : ((await findGatewayImage(engine)) ??
-        (await buildImageFromFiles(engine, REPOSITORY, { Dockerfile: DOCKERFILE }, options)).image);
+        (await buildImageFromFiles(engine, REPOSITORY, { Dockerfile: GATEWAY_IMAGE.dockerfile }, options)).image);
     if (image.Architecture === engine.architecture) return image.Id;
     throw new PaddockError("unsupported", `${named ?? BASE_IMAGE} is for ${image.Architecture}`);
   } catch (cause) {

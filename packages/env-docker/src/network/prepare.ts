@@ -10,7 +10,13 @@ import {
   raceAbort,
   settlesWithin,
 } from "@paddock/core/provider";
-import { type Applied, Endpoints, listenInSandbox, type NameFiles } from "@paddock/network-gateway";
+import {
+  type Applied,
+  Endpoints,
+  listenInSandbox,
+  type NameFiles,
+  reportBlockedTraffic,
+} from "@paddock/network-gateway";
 import type Docker from "dockerode";
 import { type Engine, removeContainer } from "../engine/index.js";
 import { checkRuntime, sharesNamespace } from "./check.js";
@@ -18,9 +24,6 @@ import { chooseUplink } from "./choose-uplink.js";
 import { GatewayLink, type Link } from "./gateway-link.js";
 import { type NetworkSpec, nativeNetworkOf } from "./options.js";
 import type { NetworkNeeds, Uplink, UplinkSettings } from "./uplink.js";
-
-/** The event for attempts that were blocked after the gateway's records were full. */
-const UNLISTED = { host: "(unlisted)", port: null, protocol: "other" } as const;
 
 /** How long a close waits for the last blocked traffic. */
 const COLLECT_GRACE_MS = 5000;
@@ -150,14 +153,8 @@ export class PreparedNetwork {
 
   async flushEvents(): Promise<void> {
     if (!this.enforcer || !this.hasRules || this.isReleased) return;
-    const collecting = this.enforcer.client.call("collect", { sandbox: this.context.id });
-    this.lastCollection = collecting;
-    const { traffic, unlistedCount } = await collecting;
-    const now = Date.now();
-    for (const { host, port, protocol, count, ageMs } of traffic.sort((a, b) => b.ageMs - a.ageMs)) {
-      this.context.reportBlocked({ host, port, protocol }, count, new Date(now - ageMs));
-    }
-    if (unlistedCount > 0) this.context.reportBlocked(UNLISTED, unlistedCount);
+    this.lastCollection = reportBlockedTraffic(this.enforcer.client, this.context);
+    await this.lastCollection;
   }
 
   endpoint(port: number): Promise<Endpoint> {

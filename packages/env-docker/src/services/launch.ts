@@ -1,10 +1,16 @@
-import { type CreateContext, PaddockError, paramError, raceAbort, type ServiceParams } from "@paddock/core/provider";
+import {
+  type CreateContext,
+  healthcheckOf,
+  PaddockError,
+  paramError,
+  raceAbort,
+  type ServiceParams,
+} from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { createContainer, type Engine, engineCall, type Image } from "../engine/index.js";
 import { type ResolvedImage, resolveImage } from "../image/resolve.js";
 import type { DockerParams } from "../options.js";
 import { checkWarnings } from "../sandbox/container.js";
-import { healthcheckOf } from "../sandbox/healthcheck.js";
 import { serviceFailure } from "./failure.js";
 import { exitCodeOf, waitForExit, waitUntilHealthy, waitUntilSettled } from "./readiness.js";
 import { configOf, sideSettings } from "./settings.js";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isPaddockError, messageOf, PaddockError, raceAbort } from "@paddock/core/provider";
+import { type Healthcheck, isPaddockError, messageOf, PaddockError, raceAbort } from "@paddock/core/provider";
 import type { Engine } from "../engine/index.js";
-import { type Healthcheck, probe } from "../sandbox/healthcheck.js";
+import { probe } from "../sandbox/healthcheck.js";
 import type { SideService } from "./side-service.js";
 
 /** Compose first looks at a service this long after its start, and so notices one that fails at once. */

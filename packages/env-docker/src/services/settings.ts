@@ -1,10 +1,9 @@
-import type { ServiceParams } from "@paddock/core/provider";
+import type { HealthConfig, ServiceParams } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { toEnvList } from "../engine/exec.js";
 import type { EngineInfo, Image } from "../engine/index.js";
 import { DEFAULT_PIDS_LIMIT } from "../resources/limits.js";
 import { toEngineDevice } from "../sandbox/devices.js";
-import type { HealthConfig } from "../sandbox/healthcheck.js";
 import { LOG_CONFIG } from "./logs.js";
 
 const MEBIBYTE = 2 ** 20;

@@ -3,11 +3,17 @@ import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import type { InsideCalls } from "../protocol.js";
 import { type Call, openChannel } from "./channel.js";
+import { insideCalls } from "./inside-calls.js";
+import { ROLE } from "./role.js";
 import { runTool } from "./run-tool.js";
 
 /** Each child process gets the namespace as its descriptor 3. */
 export const NAMESPACE_PATH = "/proc/self/fd/3";
 const ENTER = ["nsenter", `--net=${NAMESPACE_PATH}`, "--"] as const;
+
+/** Every other gateway is in its sandbox's namespace already, and has no right to enter one. */
+const IS_OUTSIDE = ROLE === "host";
+const callHere = ((method, request) => insideCalls[method](request as never)) as Call<InsideCalls>;
 
 interface Inside {
   child: ChildProcess;
@@ -23,7 +29,7 @@ export class Namespace {
   private descriptor: number | undefined;
   private inside: Inside | undefined;
 
-  constructor(pid: number) {
+  constructor(pid: number = process.pid) {
     this.descriptor = openSync(`/proc/${pid}/ns/net`, "r");
   }
 
@@ -34,7 +40,7 @@ export class Namespace {
 
   /** nft applies a script as one atomic transaction. */
   async nft(args: string[], script = ""): Promise<string> {
-    return runTool("nft", [...ENTER, "nft", ...args], script, this.openDescriptor);
+    return runTool("nft", IS_OUTSIDE ? [...ENTER, "nft", ...args] : ["nft", ...args], script, this.openDescriptor);
   }
 
   /** Runs commands of `ip` in the namespace. */
@@ -49,6 +55,7 @@ export class Namespace {
 
   /** Runs `work` with a helper process in the namespace. The helper stays for `lingerMs` in case more work follows. */
   async withInside<T>(lingerMs: number, work: (call: Call<InsideCalls>) => Promise<T>): Promise<T> {
+    if (!IS_OUTSIDE) return work(callHere);
     if (!this.inside?.child.connected) {
       const child = spawn(ENTER[0], [...ENTER.slice(1), process.execPath, join(__dirname, "inside.cjs")], {
         stdio: ["ignore", "ignore", "inherit", this.openDescriptor, "ipc"],

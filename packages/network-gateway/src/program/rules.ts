@@ -8,6 +8,11 @@ export const TABLE = "inet paddock";
 export const RECORD_LIFETIME_SECONDS = 30 * 86_400;
 export const MAX_RECORDS = 4096;
 
+/** A sidecar's rules drop datagrams to this place, which shows that they are in force. */
+export const CANARY = { address: "127.212.0.9", port: 9 };
+/** The conntrack mark of the filter's connections. Service meshes use the lower bits. */
+const FILTER_MARK = "0x20000000";
+
 const FAMILIES = [
   { family: 4, ip: "ip", loopback: "127.0.0.1", loopbackRange: "127.0.0.0/8" },
   { family: 6, ip: "ip6", loopback: "[::1]", loopbackRange: "::1" },
@@ -52,6 +57,8 @@ export interface RuleSettings extends Resolved {
   groupAddresses?: readonly string[] | undefined;
   /** Newer kernels let no rule change a packet inside a user namespace, as on a rootless engine. */
   mayChangePackets: boolean;
+  /** Set if the filter's own traffic passes through these rules. */
+  filterIds?: { uid: number; gid: number } | undefined;
 }
 
 /** Accepts only addresses and CIDRs, so that no other text can be injected into a rule. */
@@ -231,6 +238,27 @@ function groupRules({ groupAddresses = [], listeners }: RuleSettings): Rules {
   return { divert: [...to, ...queries], outbound: to, inbound: from };
 }
 
+/** Lets the filter out of the namespace that it shares with the sandbox. These come before all other rules. */
+function sidecarRules({ filterIds }: RuleSettings): Rules {
+  if (!filterIds) return {};
+  const { uid, gid } = filterIds;
+  // One wrong guess at the group closes the way for good, so the sandbox cannot try them all.
+  const guess = `meta skuid ${uid} meta skgid != ${gid} add @guessed { meta skuid }`;
+  const isFilter = `meta skuid ${uid} meta skgid ${gid} meta skuid != @guessed`;
+  const isMarked = `ct mark & ${FILTER_MARK} != 0`;
+  return {
+    divert: [guess, `${isFilter} accept`],
+    outbound: [
+      `ip daddr ${CANARY.address} udp dport ${CANARY.port} drop`,
+      guess,
+      `oif != "lo" ct direction original ${isFilter} ct mark set ct mark | ${FILTER_MARK} accept`,
+      // The last packets of a closed socket have no owner. A sandbox's socket would have to send a SYN first.
+      `${isMarked} tcp flags & syn == 0 accept`,
+    ],
+    inbound: [`${isMarked} ct direction reply accept`],
+  };
+}
+
 const REFUSAL_RULES: Rules = {
   record: [
     // Record only connection attempts, not later packets of a blocked connection or the kernel's own traffic.
@@ -261,8 +289,9 @@ export function declarations(): string {
       `set blocked${family} { type ${address} . inet_proto; ${records} }`,
     ];
   });
+  const guessed = "set guessed { type uid; flags dynamic; size 1; }";
   const chains = Object.entries(CHAINS).map(([name, hook]) => `chain ${name} { ${hook} }`);
-  return `table ${TABLE} {\n${["counter attempts { }", ...sets, ...chains].join("\n")}\n}\n`;
+  return `table ${TABLE} {\n${["counter attempts { }", guessed, ...sets, ...chains].join("\n")}\n}\n`;
 }
 
 export function recordFlushes(): string {
@@ -292,7 +321,7 @@ export function denials(targets: readonly Target[]): string {
 /** The script that replaces every rule, and keeps the records. */
 export function ruleSet(settings: RuleSettings): string {
   const rules = settings.policy.network_mode === "public" ? publicRules(settings) : restrictiveRules(settings);
-  const additions = [REFUSAL_RULES, groupRules(settings), rules]
+  const additions = [REFUSAL_RULES, sidecarRules(settings), groupRules(settings), rules]
     .flatMap((part) => Object.entries(part))
     .flatMap(([chain, lines]) => lines.map((line) => `add rule ${TABLE} ${chain} ${line}`));
   const sets = eachFamily(({ family }) => [`named${family}`, `denied${family}`]);

@@ -15,8 +15,10 @@ import type {
 } from "../protocol.js";
 import type { Call } from "./channel.js";
 import { Namespace } from "./namespace.js";
+import { proveRules } from "./prove-rules.js";
 import { RefusalRecords, readDestinations } from "./records.js";
 import { ReverseListener } from "./reverse-listener.js";
+import { FILTER_GROUP_ID, FILTER_USER_ID, ROLE } from "./role.js";
 import type { Link, Router } from "./router.js";
 import {
   admissions,
@@ -50,7 +52,7 @@ export class Sandbox {
 
   constructor(
     private readonly id: string,
-    { pid, expectsRules }: { pid: number; expectsRules: boolean },
+    { pid, expectsRules }: { pid?: number; expectsRules: boolean },
     private readonly filter: Call<FilterCalls>,
   ) {
     this.namespace = new Namespace(pid);
@@ -90,11 +92,12 @@ export class Sandbox {
     });
   }
 
-  private async load(settings: Omit<RuleSettings, "mayChangePackets" | "groupAddresses">): Promise<void> {
+  private async load(settings: Omit<RuleSettings, "mayChangePackets" | "groupAddresses" | "filterIds">): Promise<void> {
     const rules = ruleSet({
       ...settings,
       groupAddresses: this.group?.addresses,
       mayChangePackets: this.mayChangePackets,
+      filterIds: ROLE === "sidecar" ? { uid: FILTER_USER_ID, gid: FILTER_GROUP_ID } : undefined,
     });
     try {
       await this.namespace.nft(["--file", "-"], `${this.hasTable ? "" : declarations()}${rules}`);
@@ -140,6 +143,7 @@ export class Sandbox {
       const resolved = await this.filter("setPolicy", { sandbox: this.id, policy, surroundings });
       this.listeners ??= this.listen();
       await this.load({ policy, surroundings, listeners: await this.listeners, ...resolved });
+      if (ROLE === "sidecar") await proveRules();
       return { resetsReaders: this.mayChangePackets };
     });
   }

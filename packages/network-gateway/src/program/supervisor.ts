@@ -14,17 +14,13 @@ import {
   STREAM_PATHS,
   type SupervisorCalls,
 } from "../protocol.js";
-import { openChannel } from "./channel.js";
+import { type Call, openChannel } from "./channel.js";
 import { Namespace } from "./namespace.js";
+import { FILTER_GROUP_ID, FILTER_USER_ID, ROLE } from "./role.js";
 import { Router } from "./router.js";
 import { isPacketChangeRefusal, rehearsal } from "./rules.js";
 import { requireTool } from "./run-tool.js";
 import { Sandbox } from "./sandbox.js";
-
-/**
- * Not `nobody`, because the gateway shares the host's pid namespace and could signal host processes of the same user.
- */
-const FILTER_USER_ID = 61_847;
 
 const sandboxes = new Map<string, Sandbox>();
 let router: Promise<Router> | undefined;
@@ -41,25 +37,31 @@ function fail(reason: string): never {
   process.exit(1);
 }
 
-const filterProcess = fork(join(__dirname, "filter.cjs"), {
-  uid: FILTER_USER_ID,
-  gid: FILTER_USER_ID,
-  stdio: ["ignore", "ignore", "inherit", "ipc"],
-});
-filterProcess.once("exit", (code, signal) => fail(`its filter ended with ${signal ?? `code ${code}`}`));
-const filter = openChannel<FilterCalls>(filterProcess, {
-  admit: ({ sandbox, resolved }) => sandboxNamed(sandbox).admit(resolved),
-  destinationOf: ({ sandbox, family, sourcePort }) => sandboxNamed(sandbox).destinationOf(family, sourcePort),
-} satisfies SupervisorCalls);
+function startFilter(): Call<FilterCalls> {
+  const child = fork(join(__dirname, "filter.cjs"), [ROLE], {
+    uid: FILTER_USER_ID,
+    gid: FILTER_GROUP_ID,
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
+  child.once("exit", (code, signal) => fail(`its filter ended with ${signal ?? `code ${code}`}`));
+  return openChannel<FilterCalls>(child, {
+    admit: ({ sandbox, resolved }) => sandboxNamed(sandbox).admit(resolved),
+    destinationOf: ({ sandbox, family, sourcePort }) => sandboxNamed(sandbox).destinationOf(family, sourcePort),
+  } satisfies SupervisorCalls);
+}
 
-const hasTools = Promise.all(["nsenter", "nft"].map(requireTool)).catch((error: Error) => fail(error.message));
+const refuseFiltering = (): Promise<never> => Promise.reject(new Error("it only carries endpoints"));
+const filter: Call<FilterCalls> = ROLE === "carrier" ? refuseFiltering : startFilter();
+
+const TOOLS = { host: ["nsenter", "nft"], sidecar: ["nft"], carrier: [] };
+const hasTools = Promise.all(TOOLS[ROLE].map(requireTool)).catch((error: Error) => fail(error.message));
 
 const calls: GatewayCalls = {
   async ping() {
     await hasTools;
   },
   async rehearse() {
-    const own = new Namespace(process.pid);
+    const own = new Namespace();
     const check = (mayChangePackets: boolean): Promise<string> =>
       own.nft(["--check", "--file", "-"], rehearsal(mayChangePackets));
     await check(true)

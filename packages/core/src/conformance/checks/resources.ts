@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Outcome } from "../../contract/commands.js";
 import type { EnvironmentSession } from "../../contract/session.js";
-import { isPaddockError } from "../../errors.js";
+import { isPaddockError, messageOf } from "../../errors.js";
 import { type Checks, unverified } from "../check.js";
 import type { Kit } from "../kit.js";
 import { output, refusal, requireTool, wordsOf } from "../observe.js";
@@ -11,6 +11,7 @@ import spinScript from "../scripts/spin.sh";
 /** How far a probe goes past a limit. It is fixed, so a probe does no harm where the limit is not enforced. */
 export const EXCESS_MB = 192;
 const SPIN_SECONDS = 3;
+const STORAGE_NOTICE_SECONDS = 180;
 const MIB = 1024 * 1024;
 
 /** Touches one buffer of that size, once. */
@@ -37,6 +38,20 @@ function openIfPossible(kit: Kit, params: object): Promise<EnvironmentSession> {
   return kit.open(params).catch((error: unknown) => {
     throw isPaddockError(error, "unsupported") ? unverified(`refused here: ${error.message}`) : error;
   });
+}
+
+async function seeEndedForStorage(session: EnvironmentSession, storageMb: number): Promise<string> {
+  const sizeMb = storageMb + EXCESS_MB;
+  const filling = session.exec(
+    `dd if=/dev/zero of=filler bs=1048576 count=${sizeMb} && sleep ${STORAGE_NOTICE_SECONDS}`,
+  );
+  const error = await filling.then(
+    () => assert.fail(`${sizeMb} MiB stayed for ${STORAGE_NOTICE_SECONDS} s under a limit of ${storageMb}`),
+    (cause: unknown) => cause,
+  );
+  assert.ok(isPaddockError(error, "session_lost") && error.reason === "storage_limit", messageOf(error));
+  assert.ok(error.fromInside, "the loss was not blamed on the sandbox's own files");
+  return `under ${storageMb} MiB, 4 MiB were written, and ${sizeMb} ended the session with the reason storage_limit`;
 }
 
 export const resourceChecks: Checks = {
@@ -90,6 +105,7 @@ export const resourceChecks: Checks = {
     const write = (sizeMb: number): string =>
       `dd if=/dev/zero of=filler bs=1048576 count=${sizeMb}; code=$?; rm filler; exit $code`;
     await output(session, write(4));
+    if (kit.provider.endsAtStorageLimit) return seeEndedForStorage(session, storageMb);
     const { exitCode, stderr } = await session.exec(write(storageMb + EXCESS_MB), { env: { LC_ALL: "C" } });
     assert.notEqual(exitCode, 0, `${storageMb + EXCESS_MB} MiB were written under a limit of ${storageMb}`);
     if (!/no space left|quota exceeded/i.test(stderr))

@@ -96,8 +96,17 @@ _pd_relayed() {
   if [ -n "$_pd_has_pipes" ]; then _pd_through_own_pipes; else _pd_through_pipelines; fi
 } 3>&2 2>/dev/null
 
+# Where an exit can lose output, the shell waits for the host instead. see-off.ts is the other side.
+_pd_leave() {
+  _pd_say leaving >&2
+  [ -n "$_pd_job_lingers" ] || exit 0
+  kill -s STOP $$
+  _pd_say drained
+  while :; do kill -s STOP $$; done
+}
+
 _pd_finish() {
-  [ "$_pd_job_stdin" != stream ] || { _pd_say leaving >&2; exit 0; }
+  [ "$_pd_job_stdin" != stream ] || _pd_leave
   _pd_say free; _pd_say free >&2; :
 }
 

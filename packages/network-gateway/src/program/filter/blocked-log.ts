@@ -9,7 +9,17 @@ export class BlockedLog {
   private readonly entries = new Map<string, BlockedTraffic & { count: number; firstAtMs: number }>();
   private unlistedCount = 0;
 
+  /** A resolver tries a refused name again in each of `searchDomains`. Those tries are not listed. */
+  constructor(private readonly searchDomains: readonly string[] = []) {}
+
+  private isRetry(name: string): boolean {
+    return this.searchDomains.some(
+      (domain) => name.endsWith(`.${domain}`) && this.entries.has(`${name.slice(0, -domain.length - 1)} null dns`),
+    );
+  }
+
   add({ host: asked, port, protocol }: BlockedTraffic): void {
+    if (protocol === "dns" && this.isRetry(asked)) return;
     // The sandbox chose this text, and it ends up in terminals and results.
     const host = asked.slice(0, MAX_HOST_LENGTH).replace(/[^\w.:[\]*-]/g, "?");
     const key = `${host} ${port} ${protocol}`;

@@ -1,9 +1,11 @@
 // The only process that parses what sandboxes send. It runs as an ordinary user, with no capabilities.
 import type { Socket as DatagramSocket } from "node:dgram";
 import { lookup, Resolver } from "node:dns/promises";
+import { readFileSync } from "node:fs";
 import { Server } from "node:net";
 import { type FilterCalls, HOST_NAME, type SupervisorCalls } from "../../protocol.js";
 import { openChannel } from "../channel.js";
+import { ROLE } from "../role.js";
 import { forwardQueries } from "./dns-forwarder.js";
 import { GroupNames } from "./group-names.js";
 import { SandboxFilter } from "./sandbox-filter.js";
@@ -12,14 +14,16 @@ const filters = new Map<string, SandboxFilter>();
 /** By the sandbox's address. */
 const groups = new Map<string, { sandbox: string; names: GroupNames }>();
 const upstream = new Resolver({ timeout: 2000, tries: 3 });
+const resolverFile = ROLE === "sidecar" ? readFileSync("/etc/resolv.conf", "utf8") : "";
+const searchDomains = /^search\s+(.*)/m.exec(resolverFile)?.[1]?.split(/\s+/);
 /** Empty on an engine that has no name for its host. */
-const hostGateway = lookup(HOST_NAME, { all: true }).then(
+const hostGateway = (ROLE === "host" ? lookup(HOST_NAME, { all: true }) : Promise.resolve([])).then(
   (found) => found.map(({ address }) => address),
   () => [],
 );
 
 function filterOf(sandbox: string): SandboxFilter {
-  const filter = filters.get(sandbox) ?? new SandboxFilter(sandbox, supervisor, upstream);
+  const filter = filters.get(sandbox) ?? new SandboxFilter(sandbox, supervisor, upstream, searchDomains);
   filters.set(sandbox, filter);
   return filter;
 }

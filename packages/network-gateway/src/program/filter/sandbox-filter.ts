@@ -31,7 +31,7 @@ function combine(parts: readonly Resolved[]): Resolved {
 
 /** The unprivileged half of one sandbox's policy: its DNS resolver, and the connections whose names it checks. */
 export class SandboxFilter {
-  readonly blocked = new BlockedLog();
+  readonly blocked: BlockedLog;
   private rules: HostRules = new Allowlist(
     { network_mode: "no-network", allowed_hosts: [] },
     { peerRanges: [], hostAddresses: [] },
@@ -50,7 +50,9 @@ export class SandboxFilter {
     private readonly sandbox: string,
     private readonly supervisor: Call<SupervisorCalls>,
     upstream: Lookups["upstream"],
+    searchDomains: readonly string[] = [],
   ) {
+    this.blocked = new BlockedLog(searchDomains);
     const mayLookUp = (name: string): boolean => {
       if (this.rules.resolves(name)) return true;
       this.blocked.add({ host: name, port: null, protocol: "dns" });
