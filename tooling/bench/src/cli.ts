@@ -15,6 +15,7 @@ import { agents } from "./work/agents.js";
 import type { Bench } from "./work/bench.js";
 import { bulk } from "./work/bulk.js";
 import { cycleMs, manyTasks, openAndClose, smallCalls, warmPool } from "./work/calls.js";
+import { kubernetes } from "./work/kubernetes.js";
 import { modelGateway } from "./work/model-gateway.js";
 import { network } from "./work/network.js";
 import { reverse } from "./work/reverse.js";
@@ -49,15 +50,20 @@ const { values, positionals } = parseArgs({
     skip: { type: "string", multiple: true, default: [] },
   },
 });
-const unknown = positionals.find((name) => !Object.hasOwn(WORK, name));
-if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(WORK).join(", ")}`);
 const machine = `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`;
-if (positionals.join() === "gateway") {
-  // This part needs neither the lab nor the peers.
+/** These need neither an engine nor the peers. The cluster's part runs only when it is named alone. */
+const ALONE = new Map([
+  ["gateway", modelGateway],
+  ["kubernetes", kubernetes],
+]);
+const alone = ALONE.get(positionals.join());
+if (alone) {
   console.log(`${machine}, load ${loadavg()[0]}`);
-  await modelGateway();
+  await alone();
   process.exit(0);
 }
+const unknown = positionals.find((name) => !Object.hasOwn(WORK, name));
+if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(WORK).join(", ")}`);
 if (!findLab()) process.exit(1);
 // The lab's own engine has IPv6 on, unlike Docker as installed. That would slow the peers, which use its bridge.
 await using engine = await startPrivateEngine({

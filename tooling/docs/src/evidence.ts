@@ -12,6 +12,10 @@ export const EVIDENCE: Record<string, Evidence> = {
     real: "The whole test suite on Docker 20.10.24 on Linux, where GPUs and disk limits are only refused. Outside CI, [some suites](docker.md#engines-that-were-tested) on 28.5.2, a 29.8 pre-release and Podman 4.3.1. No other version has been tested.",
     standIn: "Connecting to an engine over `ssh`.",
   },
+  kubernetes: {
+    real: "The conformance kit, the example tasks and faults, on one node with Kubernetes 1.34 and cgroup v1. No managed cluster has been tested. For GPUs, only the request was checked.",
+    standIn: "Rate limits and broken connections. [Details](kubernetes.md#evidence)",
+  },
   daytona: {
     real: "Nothing on the hosted service. Outside CI, commands and files on Daytona's in-sandbox daemon.",
     standIn:

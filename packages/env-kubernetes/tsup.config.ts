@@ -1,0 +1,3 @@
+import { buildConfig } from "@paddock/config/tsup";
+
+export default buildConfig(["src/index.ts"]);
