@@ -8,6 +8,8 @@ export class Lifecycle {
   private readonly controller = new AbortController();
   readonly signal: AbortSignal = this.controller.signal;
   readonly expiresAtMs: number;
+  /** Once this is set, a loss is blamed on the sandbox's contents. */
+  isDamagedFromInside = false;
 
   constructor(
     private readonly sessionId: string,
@@ -39,6 +41,7 @@ export class Lifecycle {
   ): PaddockError {
     if (Date.now() >= this.expiresAtMs - CLOCK_SLACK_MS) return this.expire();
     const message = `The session ${this.sessionId} is lost: ${reason}`;
-    return this.end(new PaddockError("session_lost", message, { cause, fromInside, reason: errorReason }));
+    const details = { cause, fromInside: fromInside || this.isDamagedFromInside, reason: errorReason };
+    return this.end(new PaddockError("session_lost", message, details));
   }
 }
