@@ -35,6 +35,13 @@ export {
   waitForHealthcheck,
 } from "./provider-kit/healthcheck.js";
 export { commandRunner, type RunCommand } from "./provider-kit/run-command.js";
+export { type ImageConfig, serviceConfigOf } from "./provider-kit/services/config.js";
+export { serviceFailure } from "./provider-kit/services/failure.js";
+export { waitForServiceHealth } from "./provider-kit/services/health.js";
+export { findCopySources, namedVolumesOf } from "./provider-kit/services/mounts.js";
+export { OutputTail } from "./provider-kit/services/output-tail.js";
+export { StartOrder } from "./provider-kit/services/start-order.js";
+export { type Member, memberNameOf, planMembers } from "./provider-kit/services/topology.js";
 export { type Account, asUser, findAccount } from "./provider-kit/users.js";
 export { type PreparedWorkdir, prepareWorkdir, type WorkdirOptions } from "./provider-kit/workdir.js";
 export { omitsBareName, splitAllowlist } from "./remote/allowlist.js";

@@ -1,9 +1,9 @@
 // For providers whose service can only pull: builds with the user's Docker engine, and pushes to their registry.
 import { createRedactor } from "@paddock/core/internal";
 import {
-  type Healthcheck,
-  healthcheckOf,
+  type ImageConfig,
   PaddockError,
+  type ServiceParams,
   type SharedParams,
   SharedWork,
   type Waiter,
@@ -27,10 +27,7 @@ export interface PublishOptions extends Waiter {
 export interface PublishedImage {
   /** Its name in the registry. */
   reference: string;
-  entrypoint: string[];
-  /** Empty for root. */
-  user: string;
-  healthcheck: Healthcheck | undefined;
+  config: ImageConfig;
 }
 
 const pushes = new SharedWork<void>();
@@ -77,25 +74,37 @@ async function push(engine: Engine, local: string, tag: string, options: Publish
   return reference;
 }
 
-/** Builds `setup.dockerfile` and pushes it. The tag is a hash of the build's inputs, so each content is pushed once. */
+type Source = Pick<ServiceParams, "image" | "dockerfile" | "build_context" | "build_args" | "build_target">;
+
+/** Builds a Dockerfile and pushes it. The tag is a hash of the build's inputs, so each content is pushed once. */
 export async function publishDockerfile(
   setup: SharedParams["setup"],
+  source: Omit<Source, "image">,
   options: PublishOptions,
 ): Promise<PublishedImage> {
   const engine = await connectEngine();
-  const source = { dockerfile: setup.dockerfile, build_context: setup.build_context, platform: options.platform };
-  const { reference: local, image, release } = await resolveImage(engine, { setup }, options, source);
+  const built = await resolveImage(engine, { setup }, options, { ...source, platform: options.platform });
+  const { reference: local, image, release } = built;
   const reference = await push(engine, local, parseImageReference(local).version, options).finally(release);
-  const { Config } = image;
-  return {
-    reference,
-    entrypoint: [Config.Entrypoint ?? []].flat(),
-    user: Config.User ?? "",
-    healthcheck: healthcheckOf(Config),
-  };
+  return { reference, config: image.Config };
 }
 
-/** The same for the image of `@paddock/network-gateway`. */
+/** Pulls an image to read its configuration. The result names it by digest if it can, because a tag may have moved. */
+export async function describeImage(
+  setup: SharedParams["setup"],
+  name: string,
+  options: Omit<PublishOptions, "repository">,
+): Promise<PublishedImage> {
+  const source = { image: name, platform: options.platform };
+  const { image, release } = await resolveImage(await connectEngine(), { setup }, options, source);
+  release();
+  const repositoryOf = (reference: string): string =>
+    parseImageReference(reference).name.replace(/^(?:docker\.io\/)?(?:library\/)?/, "");
+  const pinned = image.RepoDigests?.find((other) => repositoryOf(other) === repositoryOf(name));
+  return { reference: pinned ?? name, config: image.Config };
+}
+
+/** Builds and pushes the image of `@paddock/network-gateway`. */
 export async function publishGatewayImage(options: PublishOptions): Promise<string> {
   const engine = await connectEngine();
   if (options.platform && options.platform !== `linux/${engine.architecture}`) {

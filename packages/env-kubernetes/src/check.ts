@@ -2,6 +2,8 @@ import { paramError } from "@paddock/core/provider";
 import { gatewayImageOf } from "./images.js";
 import { startsWithGateway } from "./network/containers.js";
 import type { Spec } from "./options.js";
+import { checkServices } from "./services/check.js";
+import { isGroup } from "./services/params.js";
 
 const LEAST_CPU = 0.01;
 
@@ -28,9 +30,10 @@ export function check(spec: Spec): void {
     throw paramError("unsupported", "setup.image_startup", problem, 'Use "entrypoint", and start the CMD with exec');
   }
   if (startsWithGateway(spec) && !gatewayImageOf(params) && !params.registry) {
-    const problem = "a network policy needs the gateway's image";
+    const problem = "a network policy and side services need the gateway's image";
     const hint = "Name an image that has node and nft, or set registry so that Paddock can build one";
     throw paramError("unsupported", "gateway_image", problem, hint);
   }
   checkResources(spec);
+  if (isGroup(params)) checkServices(spec);
 }

@@ -1,5 +1,6 @@
 import {
   type CreateContext,
+  healthcheckOf,
   messageOf,
   PaddockError,
   pollEntrypoint,
@@ -20,6 +21,9 @@ import { waitForContainer } from "./pod/start.js";
 import { submit } from "./pod/submit.js";
 import { Waiting } from "./pod/waiting.js";
 import { Sandbox } from "./sandbox.js";
+import { Group } from "./services/group.js";
+import { isGroup } from "./services/params.js";
+import { type GroupPlan, planGroup } from "./services/plan.js";
 import { healthProbe } from "./shell/probe-health.js";
 
 const EXIT_REPORT_GRACE_MS = 20_000;
@@ -36,6 +40,7 @@ interface Attempt {
   context: CreateContext;
   waiting: Waiting;
   plan: PodPlan;
+  group: GroupPlan | undefined;
 }
 
 async function explainExit(pod: Pod, plan: PodPlan): Promise<Correction> {
@@ -46,7 +51,7 @@ async function explainExit(pod: Pod, plan: PodPlan): Promise<Correction> {
     throw new PaddockError("open_failed", problem, { retryable: true });
   }
   const log = await pod.cluster.pods.readLog(pod.name, MAIN).catch((error: unknown) => `(${messageOf(error)})`);
-  if (plan.runsEntrypoint && !plan.image.entrypoint && BARE_SHELL_OUTPUT.test(log)) return { runsEntrypoint: false };
+  if (plan.runsEntrypoint && !plan.image.config && BARE_SHELL_OUTPUT.test(log)) return { runsEntrypoint: false };
   const said = JSON.stringify((reason === "StartError" ? (message ?? log) : log).trim().slice(-MAX_QUOTED_LENGTH));
   const [program, hint] = plan.runsEntrypoint
     ? ["The ENTRYPOINT", 'In a pod it has to keep running, as with exec "$@". Or set setup.image_startup to "none"']
@@ -61,8 +66,13 @@ async function explainExit(pod: Pod, plan: PodPlan): Promise<Correction> {
   );
 }
 
-async function prepare(sandbox: Sandbox, { spec, context, plan }: Attempt): Promise<Correction | undefined> {
+async function prepare(
+  sandbox: Sandbox,
+  { spec, context, plan, waiting, group }: Attempt,
+): Promise<Correction | undefined> {
   const { control, heartbeat } = sandbox;
+  // A start-up program may change the user's groups or kill other shells, so no shell of core's starts before one.
+  if (!plan.runsEntrypoint && !plan.runsAsRoot) sandbox.startEarlyShell();
   const { workdir: startFolder, user: own } = await prepareWorkdir(control.run, {});
   const lacksRoot = own !== undefined && own.uid !== 0;
   if (lacksRoot && context.needsRoot && !plan.runsAsRoot) {
@@ -74,11 +84,12 @@ async function prepare(sandbox: Sandbox, { spec, context, plan }: Attempt): Prom
   sandbox.startHeartbeat();
   await pollEntrypoint(() => heartbeat.findWatcher(), context);
   if (plan.gatewayImage) await sandbox.checkConfinement();
-  const { workdir = startFolder } = spec.params.setup;
+  const { workdir = group ? group.defaultWorkdir : startFolder } = spec.params.setup;
   if (workdir !== startFolder) await prepareWorkdir(control.run, { workdir, owner: plan.user });
-  const { healthcheck } = plan.image;
-  if (healthcheck && spec.params.setup.image_startup !== "none") {
-    await waitForHealthcheck(healthcheck, healthProbe(sandbox.pod, plan.user, context.signal), context.signal);
+  const healthcheck = plan.image.config && healthcheckOf(plan.image.config);
+  if (sandbox.group) await sandbox.group.start(waiting);
+  else if (healthcheck && spec.params.setup.image_startup !== "none") {
+    await waitForHealthcheck(healthcheck, healthProbe(sandbox.main, plan.user), context.signal);
   }
   sandbox.finishOpening({ workdir, startFolder, user: plan.user, onlyAccount: lacksRoot ? own : undefined });
 }
@@ -88,6 +99,7 @@ async function start(sandbox: Sandbox, attempt: Attempt): Promise<Correction | u
   const { pod } = sandbox;
   await submit(pod, () => podManifest(spec, context, plan), waiting);
   if (plan.gatewayImage) await sandbox.network.start(spec.phases.setup.network, waiting);
+  await sandbox.group?.prepare(waiting);
   if ((await waitForContainer(pod, MAIN, waiting)) === "exited") return explainExit(pod, plan);
   try {
     return await raceAbort(prepare(sandbox, attempt), waiting.signal);
@@ -105,6 +117,7 @@ async function start(sandbox: Sandbox, attempt: Attempt): Promise<Correction | u
 async function tryToCreate(attempt: Attempt, tryCount = 1): Promise<Sandbox> {
   const { cluster, spec, context, plan } = attempt;
   const sandbox = new Sandbox(cluster, plan.name, spec.params, context);
+  sandbox.group = attempt.group && new Group(attempt.group, sandbox, context);
   context.onFailure(() => sandbox.destroy());
   const correction = await start(sandbox, attempt);
   if (!correction) return sandbox;
@@ -122,12 +135,14 @@ export async function createSandbox(spec: Spec, context: CreateContext): Promise
   const waiting = new Waiting(context, params.setup.build_timeout_seconds);
   try {
     const cluster = await raceAbort(connectCluster(params), context.signal);
-    const [image, gatewayImage] = await Promise.all([
-      resolveImage(params, context),
+    const [source, gatewayImage] = await Promise.all([
+      isGroup(params) ? planGroup(params, context) : resolveImage(params, context),
       startsWithGateway(spec) ? resolveGatewayImage(params, "sidecar", context) : undefined,
     ]);
-    const plan = firstPlan(params, context, image, gatewayImage);
-    return await tryToCreate({ cluster, spec, context, waiting, plan });
+    const [group, start] = "pod" in source ? [source, source.pod] : [undefined, firstPlan(params, context, source)];
+    const plan = { ...start, name: context.id, gatewayImage };
+    const own = group ? { ...context, resources: group.resources } : context;
+    return await tryToCreate({ cluster, spec, context: own, waiting, plan, group });
   } finally {
     waiting.end();
   }

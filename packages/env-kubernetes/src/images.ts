@@ -1,32 +1,43 @@
-import { type Healthcheck, messageOf, PaddockError, paramError, type Waiter } from "@paddock/core/provider";
+import {
+  type ImageConfig,
+  MAIN_SERVICE,
+  messageOf,
+  PaddockError,
+  paramError,
+  type Waiter,
+} from "@paddock/core/provider";
 import { GATEWAY_IMAGE } from "@paddock/network-gateway";
 import { startsWithGateway } from "./network/containers.js";
 import type { Params, Spec } from "./options.js";
+import { isGroup, platformOf, sideServicesOf } from "./services/params.js";
 
 /** Only those who build need the Docker provider installed. */
 function loadPublisher(): Promise<typeof import("@paddock/env-docker/publish")> {
   return import("@paddock/env-docker/publish").catch((cause: unknown) => {
-    const message = `Building an image needs @paddock/env-docker. Install it beside this provider: ${messageOf(cause)}`;
+    const message = `Dockerfiles and services need @paddock/env-docker. Install it beside this provider: ${messageOf(cause)}`;
     throw new PaddockError("provider_unavailable", message, { cause, retryable: false });
   });
 }
 
-/** The API shows nothing of an image's configuration, so only that of a built one is known. */
 export interface Image {
   reference: string;
-  entrypoint?: string[];
-  user?: string;
-  healthcheck?: Healthcheck | undefined;
+  /** The API shows nothing of it, so it is known only for an image that the Docker engine has seen. */
+  config?: ImageConfig;
 }
 
-export async function resolveImage({ setup, registry, platform }: Params, waiter: Waiter): Promise<Image> {
-  if (setup.image) return { reference: setup.image };
-  if (!setup.dockerfile || !registry) {
+export const entrypointOf = ({ Entrypoint }: ImageConfig): string[] => [Entrypoint ?? []].flat();
+
+export async function resolveImage(params: Params, waiter: Waiter, service = MAIN_SERVICE): Promise<Image> {
+  const { setup, registry } = params;
+  const { image, ...source } = { ...setup.services?.[service], ...(service === MAIN_SERVICE && setup) };
+  const options = { platform: platformOf(params), signal: waiter.signal, reportProgress: waiter.reportProgress };
+  if (image)
+    return isGroup(params) ? (await loadPublisher()).describeImage(setup, image, options) : { reference: image };
+  if (!source.dockerfile || !registry) {
     const hint = 'Set it or setup.dockerfile, as in {"setup": {"image": "python:3.13-slim"}}';
     throw paramError("invalid_spec", "setup.image", "kubernetes needs an image", hint);
   }
-  const { signal, reportProgress } = waiter;
-  return (await loadPublisher()).publishDockerfile(setup, { repository: registry, platform, signal, reportProgress });
+  return (await loadPublisher()).publishDockerfile(setup, source, { ...options, repository: registry });
 }
 
 export function gatewayImageOf(params: Params): string | undefined {
@@ -47,6 +58,8 @@ export async function resolveGatewayImage(
 }
 
 export async function prepareImages(spec: Spec, waiter: Waiter): Promise<void> {
-  if (spec.params.setup.dockerfile) await resolveImage(spec.params, waiter);
+  const { params } = spec;
+  if (params.setup.dockerfile || params.setup.image) await resolveImage(params, waiter);
+  for (const [name] of sideServicesOf(params)) await resolveImage(params, waiter, name);
   if (startsWithGateway(spec)) await resolveGatewayImage(spec.params, "sidecar", waiter);
 }

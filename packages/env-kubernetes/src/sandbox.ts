@@ -3,6 +3,7 @@ import {
   type CreateContext,
   type DriverListener,
   type DriverProcess,
+  type DriverService,
   deferred,
   type Endpoint,
   type HostPort,
@@ -23,14 +24,17 @@ import type { Cluster } from "./api/cluster.js";
 import { checkCapabilities, PodNetwork } from "./network/pod-network.js";
 import type { Params } from "./options.js";
 import { explainLoss, type Loss } from "./pod/loss.js";
-import { MAIN, SERVICE_VARIABLES } from "./pod/manifest.js";
-import { Pod, statusOf } from "./pod/pod.js";
+import { MAIN } from "./pod/manifest.js";
+import { type Container, Pod, statusOf } from "./pod/pod.js";
 import { resize } from "./pod/resize.js";
+import { hideServiceVariables } from "./pod/variables.js";
+import type { Group } from "./services/group.js";
 import { ControlShell } from "./shell/control-shell.js";
 import { Heartbeat } from "./shell/heartbeat.js";
 import { startShell } from "./shell/start-shell.js";
 import { readUsage } from "./shell/usage.js";
 
+const SHELL = "/bin/sh";
 /** The kubelet reports why a pod has ended some seconds after its processes have died. */
 const LOSS_REPORT_GRACE_MS = 20_000;
 
@@ -50,11 +54,14 @@ export class Sandbox implements SandboxDriver {
   private readonly ending = new AbortController();
   private readonly loss = deferred<Loss>();
   readonly pod: Pod;
+  readonly main: Container;
+  group: Group | undefined;
   readonly control: ControlShell;
   readonly heartbeat: Heartbeat;
   readonly network: PodNetwork;
   private layout: Layout = { workdir: "/", startFolder: "/", user: undefined, onlyAccount: undefined };
   private isOpen = false;
+  private earlyShell: Promise<DriverProcess | undefined> | undefined;
 
   constructor(
     cluster: Cluster,
@@ -64,7 +71,8 @@ export class Sandbox implements SandboxDriver {
   ) {
     const { signal } = this.ending;
     this.pod = new Pod(cluster, name);
-    this.control = new ControlShell(this.pod, signal);
+    this.main = { pod: this.pod, name: MAIN, signal };
+    this.control = new ControlShell(this.main);
     this.heartbeat = new Heartbeat(this.control);
     this.network = new PodNetwork({ pod: this.pod, params, context, signal, onLost: (why) => this.losePart(why) });
   }
@@ -95,6 +103,12 @@ export class Sandbox implements SandboxDriver {
     });
   }
 
+  /** Starts the shell that core asks for first, so that its exec overlaps with that of the control shell. */
+  startEarlyShell(): void {
+    // After a failure here, core's own call starts another shell and reports why that fails.
+    this.earlyShell = this.startShell([SHELL]).catch(() => undefined);
+  }
+
   /** From here on, the end of the pod is the loss of a session. */
   finishOpening(layout: Layout): void {
     const { pod, heartbeat } = this;
@@ -109,9 +123,9 @@ export class Sandbox implements SandboxDriver {
 
   async start(argv: readonly string[], options: StartOptions): Promise<DriverProcess> {
     const user = this.userToSwitchTo(options.user);
-    const hidden = SERVICE_VARIABLES.filter((name) => !Object.hasOwn(this.params.env_variables, name));
-    const start = (): Promise<DriverProcess> =>
-      startShell(this.pod, asUser(argv, user), hidden.map((name) => `unset ${name}`).join("\n"), this.ending.signal);
+    const early = user === undefined && argv.join(" ") === SHELL ? await this.takeEarlyShell() : undefined;
+    if (early && !early.stdout.destroyed) return early;
+    const start = (): Promise<DriverProcess> => this.startShell(asUser(argv, user));
     this.control.argv = argv;
     return this.unlessLost(() =>
       start().catch((error: unknown) =>
@@ -152,6 +166,10 @@ export class Sandbox implements SandboxDriver {
     return this.unlessLost(() => readUsage(this.control));
   }
 
+  service(name: string): DriverService {
+    return (this.group as Group).service(name, this.workdir);
+  }
+
   async destroy(): Promise<void> {
     const { pod, params, context } = this;
     this.ending.abort(new PaddockError("session_closed", "The session is closed"));
@@ -159,8 +177,20 @@ export class Sandbox implements SandboxDriver {
     const hasExited = statusOf(pod.state, MAIN)?.state?.terminated !== undefined;
     const hasStopped = !isKept && (hasExited || (await this.heartbeat.stopContainer()));
     this.control.release();
+    void this.takeEarlyShell().then((shell) => shell?.release());
     if (isKept) pod.leave();
-    else await pod.remove(hasStopped);
+    // Only the node can tell that the side services have stopped too.
+    else await pod.remove(hasStopped && !this.group);
+  }
+
+  private startShell(argv: readonly string[]): Promise<DriverProcess> {
+    return startShell(this.main, argv, hideServiceVariables(this.params.env_variables));
+  }
+
+  private async takeEarlyShell(): Promise<DriverProcess | undefined> {
+    const { earlyShell } = this;
+    this.earlyShell = undefined;
+    return earlyShell;
   }
 
   private userToSwitchTo(wanted: string | undefined): string | undefined {
@@ -188,7 +218,7 @@ export class Sandbox implements SandboxDriver {
   }
 
   /** A part also dies with its pod, and then the pod's status has the real reason. */
-  private losePart(reason: string, fromInside = false): void {
+  losePart(reason: string, fromInside = false): void {
     void this.findLoss().then((loss) => this.lose(loss ?? { reason, fromInside }));
   }
 

@@ -134,16 +134,26 @@ describe.skipIf(!cluster).concurrent("faults", () => {
   it("waits as long as a 429 says", async () => {
     const refusedAtMs = new Map<string, number>();
     const waitsMs = new Map<string, number>();
-    using proxy = await startProxy(space, (call) => {
+    const onCall = (call: string) => {
       if (!refusedAtMs.has(call)) {
         refusedAtMs.set(call, performance.now());
         return { status: 429, headers: { "retry-after": "1" } };
       }
       if (!waitsMs.has(call)) waitsMs.set(call, performance.now() - refusedAtMs.get(call));
-    });
+    };
+    using proxy = await startProxy(space, { onCall });
     await (await space.open({ kubeconfig: proxy.kubeconfig })).close();
     expect([...waitsMs.keys()].sort()).toEqual(["DELETE pod", "GET pods", "POST pods", "exec", "watch"]);
     expect(Math.min(...waitsMs.values())).toBeGreaterThan(990);
+  });
+
+  it.for([
+    ["NET_ADMIN", ({ spec }) => Object.assign(spec.containers[0].securityContext.capabilities, { add: ["NET_ADMIN"] })],
+    ["shareProcessNamespace", ({ spec }) => Object.assign(spec, { shareProcessNamespace: true })],
+  ])("refuses a policy in a pod that the cluster has given %s", async ([name, editPod]) => {
+    using proxy = await startProxy(space, { editPod });
+    const error = await failureOf(space.open({ kubeconfig: proxy.kubeconfig, network_policy: "no-network" }));
+    expect(error).toMatchObject({ code: "unsupported", message: expect.stringContaining(name) });
   });
 
   it("costs the requests that the manual gives, with one watch for all pods", async () => {

@@ -27,6 +27,28 @@ describe("params", () => {
     await expect(opening).rejects.toThrow(field);
   });
 
+  it.for([
+    ["db.hostname", { hostname: "db" }],
+    ["db.ulimits", { ulimits: { nofile: { soft: 1, hard: 1 } } }],
+    ["db.privileged", { privileged: true }],
+    ["db.tty", { tty: true }],
+    ["db.mounts[0]", { mounts: [{ type: "bind", source: "/a", target: "/a" }] }],
+    ["db.mounts[0]", { mounts: [{ type: "tmpfs", options: "noexec", target: "/a" }] }],
+    ["main.networks", { networks: { back: {} } }],
+    ["db.networks", { networks: { default: { internal: true } } }],
+    ["db.dockerfile", { image: undefined, dockerfile: "Dockerfile" }],
+    ["db.platform", { platform: "linux/arm64" }],
+  ])("refuses the service setting %s, which one pod cannot honour", async ([field, settings]) => {
+    const setup = { image: "a", services: { db: { image: "b", ...settings } } };
+    const opening = openSession(kubernetes, {
+      kubeconfig: "/absent",
+      gateway_image: "g",
+      platform: "linux/amd64",
+      setup,
+    });
+    await expect(opening).rejects.toMatchObject({ code: "unsupported", message: expect.stringContaining(field) });
+  });
+
   it("says where it looked for a kubeconfig", async () => {
     vi.stubEnv("KUBECONFIG", "/absent").stubEnv("KUBERNETES_SERVICE_HOST", "");
     expect(await diagnose({})).toMatchObject([{ status: "failed", detail: expect.stringContaining("/absent") }]);

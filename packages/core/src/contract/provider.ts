@@ -81,6 +81,8 @@ export interface ProviderDefinition<Options extends OptionsShape, Short extends 
   capabilities: Partial<Capabilities>;
   /** True if a sandbox that passes `storage_mb` is ended a little later, where others would fail the write. */
   endsAtStorageLimit?: boolean;
+  /** True if all the services of a group are in the network namespace of `main`, as with `network_of`. */
+  servicesShareNetwork?: boolean;
   /** By name. A policy that has one is refused unless `accept_network_gaps` holds that name. */
   networkGaps?: Record<string, NetworkGap>;
   /** Throws `invalid_spec` or `unsupported` for what the schema and the capabilities cannot express. Contacts nothing. */

@@ -2,7 +2,10 @@ import {
   type CreateContext,
   type Endpoint,
   MAIN_SERVICE,
+  type Member,
+  memberNameOf,
   paramError,
+  planMembers,
   raceAbort,
   type ServicesParams,
 } from "@paddock/core/provider";
@@ -18,7 +21,6 @@ import { writeNameFiles } from "../sandbox/name-files.js";
 import { keepTail } from "../sandbox/run-script.js";
 import { MemberUplink } from "./member-uplink.js";
 import { settleAll } from "./settle-all.js";
-import { type Member, memberNameOf, planMembers } from "./topology.js";
 
 /**
  * A group's network. An idle container holds each network namespace, and the services join it. So a service's program

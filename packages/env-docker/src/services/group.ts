@@ -5,6 +5,8 @@ import {
   PaddockError,
   raceAbort,
   type ServicesParams,
+  StartOrder,
+  serviceFailure,
   startTimer,
 } from "@paddock/core/provider";
 import type Docker from "dockerode";
@@ -12,13 +14,11 @@ import { claimGuard, type Engine, type GuardClaim, removeContainer } from "../en
 import type { SessionNetwork } from "../network/index.js";
 import type { DockerSpec } from "../options.js";
 import type { PlannedMount } from "../sandbox/mounts.js";
-import { serviceFailure } from "./failure.js";
 import { GroupNetwork } from "./group-network.js";
 import { Launch } from "./launch.js";
 import { MainLog } from "./logs.js";
 import { commonHostConfig } from "./settings.js";
 import { settleAll } from "./settle-all.js";
-import { StartOrder } from "./start-order.js";
 import { GroupVolumes } from "./volumes.js";
 
 /** The group gives up this long before the open's time limit, so that the error can name the slow service. */

@@ -1,21 +1,25 @@
 import {
   type CreateContext,
+  type HealthProbe,
   healthcheckOf,
   PaddockError,
   paramError,
   raceAbort,
   type ServiceParams,
+  type StartOrder,
+  serviceConfigOf,
+  serviceFailure,
+  waitForServiceHealth,
 } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { createContainer, type Engine, engineCall, type Image } from "../engine/index.js";
 import { type ResolvedImage, resolveImage } from "../image/resolve.js";
 import type { DockerParams } from "../options.js";
 import { checkWarnings } from "../sandbox/container.js";
-import { serviceFailure } from "./failure.js";
-import { exitCodeOf, waitForExit, waitUntilHealthy, waitUntilSettled } from "./readiness.js";
-import { configOf, sideSettings } from "./settings.js";
+import { probe } from "../sandbox/healthcheck.js";
+import { exitCodeOf, waitForExit, waitUntilSettled } from "./readiness.js";
+import { sideSettings } from "./settings.js";
 import { SideService } from "./side-service.js";
-import type { StartOrder } from "./start-order.js";
 
 export interface LaunchParts {
   engine: Engine;
@@ -83,7 +87,7 @@ export class Launch {
   private async create({ image, reference }: ResolvedImage): Promise<SideService> {
     const { engine, params, context, order, endpoint } = this.parts;
     const { name, settings } = this;
-    if (order.isAwaited(name, "healthy") && !healthcheckOf(configOf(image, settings))) {
+    if (order.isAwaited(name, "healthy") && !healthcheckOf(serviceConfigOf(image.Config, settings))) {
       const problem = "another service waits for it to be healthy, and neither it nor its image has a check";
       throw paramError("invalid_spec", ["setup", "services", name, "healthcheck"], problem, "Add one");
     }
@@ -108,7 +112,7 @@ export class Launch {
     const { engine, context, order } = this.parts;
     const done = new AbortController();
     const signal = AbortSignal.any([context.signal, done.signal]);
-    const check = healthcheckOf(configOf(image, this.settings));
+    const check = healthcheckOf(serviceConfigOf(image.Config, this.settings));
     const mustComplete = order.isAwaited(this.name, "completed");
     const needsHealth = check && (!mustComplete || order.isAwaited(this.name, "healthy"));
     try {
@@ -116,7 +120,8 @@ export class Launch {
       if (needsHealth) {
         this.awaited = "become healthy";
         const failing = exiting.then((exitCode) => Promise.reject(exited(exitCode, " before it was healthy")));
-        await Promise.race([failing, waitUntilHealthy(engine, service, check, signal)]);
+        const run: HealthProbe = (argv, timeoutMs) => probe(engine, service.container.id, argv, { timeoutMs });
+        await Promise.race([failing, waitForServiceHealth(check, run, signal)]);
         order.reach(this.name, "healthy");
         if (!mustComplete) return;
       }

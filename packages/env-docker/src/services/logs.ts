@@ -1,10 +1,9 @@
 import { type Readable, Writable } from "node:stream";
 import { finished } from "node:stream/promises";
-import { type DriverProcess, MAX_SERVICE_LOG_BYTES } from "@paddock/core/provider";
+import { type DriverProcess, MAX_SERVICE_LOG_BYTES, OutputTail } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { dial } from "../engine/containers.js";
 import { type Engine, engineCall } from "../engine/index.js";
-import { OutputTail } from "./output-tail.js";
 
 /** The engine keeps a side service's log, so that it survives restarts. This bounds its use of the disk. */
 export const LOG_CONFIG: Docker.HostConfig["LogConfig"] = {

@@ -1,7 +1,6 @@
-import { MAIN_SERVICE } from "@paddock/core/provider";
+import { MAIN_SERVICE, serviceConfigOf } from "@paddock/core/provider";
 import type { Image } from "../engine/index.js";
 import type { DockerParams, DockerSpec } from "../options.js";
-import { configOf } from "./settings.js";
 
 /** Folds `services.main` into the provider's own options, which win where both say something. */
 export function withMainService(spec: DockerSpec): DockerSpec {
@@ -32,7 +31,10 @@ export function mainStartOf(
   const own = { ...(!usesImage && { entrypoint: [], healthcheck: false as const }), ...main };
   return {
     params: usesImage ? params : { ...params, setup: { ...setup, image_startup: "entrypoint" } },
-    image: { ...image, Config: { ...configOf(image, own), ...(main.workdir && { WorkingDir: main.workdir }) } },
+    image: {
+      ...image,
+      Config: { ...serviceConfigOf(image.Config, own), ...(main.workdir && { WorkingDir: main.workdir }) },
+    },
     workdir: main.workdir,
   };
 }

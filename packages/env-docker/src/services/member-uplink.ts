@@ -1,9 +1,15 @@
-import { deferred, type NetworkPolicy, PaddockError, raceAbort, type ServicesParams } from "@paddock/core/provider";
+import {
+  deferred,
+  type Member,
+  type NetworkPolicy,
+  PaddockError,
+  raceAbort,
+  type ServicesParams,
+} from "@paddock/core/provider";
 import { type Applied, groupNameFilesOf, type NameFiles } from "@paddock/network-gateway";
 import type { Link } from "../network/gateway-link.js";
 import type { Uplink, UplinkSettings } from "../network/uplink.js";
 import { sysctlsOf } from "./settings.js";
-import type { Member } from "./topology.js";
 
 const OFFLINE: NetworkPolicy = { network_mode: "no-network", allowed_hosts: [] };
 

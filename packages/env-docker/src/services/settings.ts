@@ -1,7 +1,7 @@
-import type { HealthConfig, ServiceParams } from "@paddock/core/provider";
+import type { ServiceParams } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { toEnvList } from "../engine/exec.js";
-import type { EngineInfo, Image } from "../engine/index.js";
+import type { EngineInfo } from "../engine/index.js";
 import { DEFAULT_PIDS_LIMIT } from "../resources/limits.js";
 import { toEngineDevice } from "../sandbox/devices.js";
 import { LOG_CONFIG } from "./logs.js";
@@ -14,25 +14,6 @@ export function sysctlsOf({ sysctls = {} }: ServiceParams, scope: "network" | "o
   return Object.fromEntries(
     Object.entries(sysctls).filter(([name]) => name.startsWith("net.") === (scope === "network")),
   );
-}
-
-/** The image's configuration with the service's entry point and health check in place of its own. */
-export function configOf({ Config }: Image, { entrypoint, healthcheck }: ServiceParams): Image["Config"] {
-  const program = entrypoint && { Entrypoint: entrypoint, Cmd: [] };
-  if (healthcheck === undefined) return { ...Config, ...program };
-  if (healthcheck === false) return { ...Config, ...program, Healthcheck: { Test: ["NONE"] } } as Image["Config"];
-  const { command, retries } = healthcheck;
-  const nanoseconds = (seconds: number | undefined): number | undefined => seconds && seconds * NANO;
-  const given = Object.entries({
-    Test: typeof command === "string" ? ["CMD-SHELL", command] : command && ["CMD", ...command],
-    Interval: nanoseconds(healthcheck.interval_seconds),
-    Timeout: nanoseconds(healthcheck.timeout_seconds),
-    StartPeriod: nanoseconds(healthcheck.start_period_seconds),
-    StartInterval: nanoseconds(healthcheck.start_interval_seconds),
-    Retries: retries,
-  }).filter(([, value]) => value !== undefined);
-  const Healthcheck = { ...(Config as HealthConfig).Healthcheck, ...Object.fromEntries(given) };
-  return { ...Config, ...program, Healthcheck } as Image["Config"];
 }
 
 /** The settings that main and the side services take in the same way. */

@@ -1,11 +1,10 @@
-import { realpath, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { posix, relative, sep } from "node:path";
 import {
-  messageOf,
+  findCopySources,
+  namedVolumesOf,
   packOwnedEntries,
-  paramError,
   type ServiceMount,
-  type ServiceParams,
   type ServicesParams,
 } from "@paddock/core/provider";
 import type Docker from "dockerode";
@@ -22,10 +21,6 @@ interface Copy {
 const isWithin = (path: string, folder: string): boolean => relative(folder, path).split(sep)[0] !== "..";
 export const isInside = (path: string, folder: string): boolean =>
   relative(folder, path) !== "" && isWithin(path, folder);
-
-export function namedVolumesOf({ mounts = [] }: ServiceParams): string[] {
-  return mounts.flatMap((mount) => (mount.type === "volume" && mount.source ? [mount.source] : []));
-}
 
 function volumeMount(volume: string, target: string, options: { NoCopy: boolean }): Docker.MountSettings {
   return { Type: "volume", Source: volume, Target: target, VolumeOptions: options as never };
@@ -50,7 +45,7 @@ export class GroupVolumes {
 
   /** `image` resolves to any image on the engine. */
   async create(services: ServicesParams, image: () => Promise<string>, signal: AbortSignal): Promise<void> {
-    this.sources = await findSources(services);
+    this.sources = await findCopySources(services);
     const named = new Set(Object.values(services).flatMap(namedVolumesOf));
     await settleAll<unknown>([
       ...[...named].map((name) => this.createVolume(`volume-${name}`)),
@@ -147,20 +142,4 @@ export class GroupVolumes {
     const entries = volumes.flatMap((volume) => volume.entries);
     await fillVolumes(this.engine, await image(), mounts, () => packOwnedEntries(entries), signal);
   }
-}
-
-/** Maps the source of each `copy` mount to its real path. */
-async function findSources(services: ServicesParams): Promise<Map<string, string>> {
-  const sources = new Map<string, string>();
-  for (const [service, { mounts = [] }] of Object.entries(services)) {
-    for (const [index, mount] of mounts.entries()) {
-      if (mount.type !== "copy") continue;
-      const path = await realpath(mount.source).catch((cause: unknown) => {
-        const field = ["setup", "services", service, "mounts", index, "source"];
-        throw paramError("invalid_spec", field, messageOf(cause), "Create it, or remove the mount", { cause, service });
-      });
-      sources.set(mount.source, path);
-    }
-  }
-  return sources;
 }

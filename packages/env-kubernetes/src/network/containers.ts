@@ -3,6 +3,7 @@ import { REQUIREMENTS } from "@paddock/network-gateway";
 import type { Params, Spec } from "../options.js";
 import { literal } from "../pod/literal.js";
 import type { PodPlan } from "../pod/manifest.js";
+import { sideServicesOf } from "../services/params.js";
 import GATE from "./gate.sh";
 
 export type PodRole = "sidecar" | "carrier";
@@ -12,12 +13,13 @@ export const GATEWAY = "gateway";
 const IDLE = "trap exit TERM; sleep 2147483647 & wait";
 const RESOURCES = { requests: { cpu: "20m", memory: "64Mi" }, limits: { cpu: "1", memory: "512Mi" } };
 
-export function plansRules({ phases }: Spec): boolean {
+function plansRules({ phases }: Spec): boolean {
   return Object.values(phases).some(({ network }) => network.network_mode !== "public");
 }
 
+/** Side services need it to keep other pods away from their ports. */
 export function startsWithGateway(spec: Spec): boolean {
-  return spec.params.gateway_at_start || plansRules(spec);
+  return spec.params.gateway_at_start || plansRules(spec) || sideServicesOf(spec.params).length > 0;
 }
 
 /** It shares only the network with the task's container, which can see neither its processes nor its files. */

@@ -4,6 +4,7 @@ import {
   type DriverListener,
   type Endpoint,
   type HostPort,
+  MAIN_SERVICE,
   messageOf,
   type NetworkPolicy,
   onAbort,
@@ -17,6 +18,7 @@ import type { Params } from "../options.js";
 import type { Pod } from "../pod/pod.js";
 import { waitForContainer } from "../pod/start.js";
 import { Waiting } from "../pod/waiting.js";
+import { sideServicesOf } from "../services/params.js";
 import { GATEWAY, gatewayContainer, type PodRole } from "./containers.js";
 
 /** No range is set apart for other pods, because a restrictive policy blocks them like any other address. */
@@ -62,6 +64,10 @@ export class PodNetwork {
     onAbort(parts.signal, () => this.endpoints.close());
   }
 
+  private get hasSideServices(): boolean {
+    return sideServicesOf(this.parts.params).length > 0;
+  }
+
   /** For a pod that starts with a gateway. When it resolves, the policy is in force. */
   async start(policy: NetworkPolicy, waiting: Waiting): Promise<void> {
     this.gateways.set("sidecar", this.connect(GATEWAY, "sidecar", waiting));
@@ -72,14 +78,21 @@ export class PodNetwork {
     if (!this.gateways.has("sidecar") && policy.network_mode === "public") return;
     const gateway = await this.gateway("sidecar");
     checkIsolation(this.parts.pod.state);
-    await gateway.call("apply", { sandbox: this.parts.context.id, policy, surroundings: SURROUNDINGS });
+    const surroundings = { ...SURROUNDINGS, takesOnlyReplies: this.hasSideServices };
+    await gateway.call("apply", { sandbox: this.parts.context.id, policy, surroundings });
     // The rules outlive the gateway, but allowed names would stop working.
     if (!this.enforcer) onAbort(gateway.signal, (reason) => this.parts.onLost(messageOf(reason)));
     this.enforcer = gateway;
   }
 
   async flushEvents(): Promise<void> {
-    if (this.enforcer && !this.parts.signal.aborted) await reportBlockedTraffic(this.enforcer, this.parts.context);
+    const { context, signal } = this.parts;
+    if (!this.enforcer || signal.aborted) return;
+    const service = this.hasSideServices ? MAIN_SERVICE : undefined;
+    await reportBlockedTraffic(this.enforcer, {
+      id: context.id,
+      reportBlocked: (traffic, count, firstAt) => context.reportBlocked({ ...traffic, service }, count, firstAt),
+    });
   }
 
   endpoint(port: number): Promise<Endpoint> {

@@ -1,10 +1,12 @@
-import type { V1Affinity, V1Container, V1Pod } from "@kubernetes/client-node";
+import type { V1Affinity, V1Container, V1Pod, V1Volume } from "@kubernetes/client-node";
 import { asUser, type CreateContext, LABELS, threadVariables } from "@paddock/core/provider";
-import type { Image } from "../images.js";
-import { gatewayContainers, plansRules } from "../network/containers.js";
+import { entrypointOf, type Image } from "../images.js";
+import { gatewayContainers, startsWithGateway } from "../network/containers.js";
 import type { Spec } from "../options.js";
+import { platformOf } from "../services/params.js";
 import { literal } from "./literal.js";
 import { requirementsOf } from "./resources.js";
+import { variablesOf } from "./variables.js";
 import WATCHER from "./watcher.sh";
 
 export const MAIN = "main";
@@ -12,11 +14,13 @@ export const MAIN = "main";
 export const [LAPSED_EXIT_CODE, STOPPED_EXIT_CODE] = [113, 114];
 /** Lets the host's timer fire first, so that the session ends with `session_expired` instead of `session_lost`. */
 const LIFETIME_GRACE_SECONDS = 3;
-/** The kubelet sets these in every container, whatever `enableServiceLinks` says. */
-export const SERVICE_VARIABLES = [
-  ...["SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_HTTPS", "PORT"],
-  ...["PORT_443_TCP", "PORT_443_TCP_PROTO", "PORT_443_TCP_PORT", "PORT_443_TCP_ADDR"],
-].map((name) => `KUBERNETES_${name}`);
+
+export interface GroupParts {
+  hostname: string;
+  initContainers: V1Container[];
+  volumes: V1Volume[];
+  main: Pick<V1Container, "volumeMounts" | "workingDir" | "securityContext">;
+}
 
 /** What can differ between the tries of one open. */
 export interface PodPlan {
@@ -29,12 +33,14 @@ export interface PodPlan {
   runsAsRoot: boolean;
   /** The session's user in a container that runs as root. */
   user?: string | undefined;
+  /** What the session's services add to the pod. */
+  group?: GroupParts;
 }
 
 function commandOf({ image, runsEntrypoint, user }: PodPlan, watcher: string[]): Pick<V1Container, "command" | "args"> {
   if (!runsEntrypoint) return { command: watcher.map(literal) };
-  if (!image.entrypoint) return { args: watcher.map(literal) };
-  return { command: asUser([...image.entrypoint, ...watcher], user).map(literal) };
+  if (!image.config) return { args: watcher.map(literal) };
+  return { command: asUser([...entrypointOf(image.config), ...watcher], user).map(literal) };
 }
 
 function mainContainer(spec: Spec, context: CreateContext, plan: PodPlan): V1Container {
@@ -43,20 +49,21 @@ function mainContainer(spec: Spec, context: CreateContext, plan: PodPlan): V1Con
   const settings = `timeout=${timeout} lapsed_code=${LAPSED_EXIT_CODE} stopped_code=${STOPPED_EXIT_CODE}`;
   const watcher = ["/bin/sh", "-c", `${settings}\n${WATCHER}`];
   const env = {
-    ...Object.fromEntries(SERVICE_VARIABLES.map((name) => [name, ""])),
     ...threadVariables(spec.phases.run.resources.cpu),
     ...params.env_variables,
   };
   // A raw socket sends packets past the gateway's rules.
-  const keepsRawSockets = params.lock_network_policy === true && !plansRules(spec);
+  const keepsRawSockets = params.lock_network_policy === true && !startsWithGateway(spec);
   return {
     name: MAIN,
     image: plan.image.reference,
     imagePullPolicy: params.image_pull_policy,
     ...commandOf(plan, watcher),
-    env: Object.entries(env).map(([name, value]) => ({ name, value: literal(value) })),
+    env: variablesOf(env),
     resources: requirementsOf(params, context.resources),
+    ...plan.group?.main,
     securityContext: {
+      ...plan.group?.main.securityContext,
       ...(!keepsRawSockets && { capabilities: { drop: ["NET_RAW"] } }),
       ...(plan.runsAsRoot && { runAsUser: 0, runAsGroup: 0 }),
     },
@@ -71,7 +78,7 @@ function gpuAffinity(key: string, values: string[] | undefined): V1Affinity | un
 export function podManifest(spec: Spec, context: CreateContext, plan: PodPlan): V1Pod {
   const { params } = spec;
   const secondsLeft = Math.ceil((Number(context.labels[LABELS.expiresAt]) - Date.now()) / 1000);
-  const architecture = params.platform?.split("/")[1];
+  const architecture = platformOf(params)?.split("/")[1];
   return {
     metadata: {
       name: plan.name,
@@ -85,7 +92,9 @@ export function podManifest(spec: Spec, context: CreateContext, plan: PodPlan): 
     },
     spec: {
       containers: [mainContainer(spec, context, plan)],
-      initContainers: gatewayContainers(spec, plan),
+      initContainers: [...gatewayContainers(spec, plan), ...(plan.group?.initContainers ?? [])],
+      volumes: plan.group?.volumes,
+      hostname: plan.group?.hostname,
       restartPolicy: "Never",
       activeDeadlineSeconds: Math.min(Math.max(secondsLeft, 0) + LIFETIME_GRACE_SECONDS, 2 ** 30),
       terminationGracePeriodSeconds: 1,

@@ -10,6 +10,13 @@ export function statusOf({ status }: V1Pod, container: string): V1ContainerStatu
   return lists.flatMap((list) => list ?? []).find(({ name }) => name === container);
 }
 
+export interface Container {
+  pod: Pod;
+  name: string;
+  /** Aborts when the pod is let go. */
+  signal: AbortSignal;
+}
+
 /** One pod, as the watch reports it. */
 export class Pod implements PodListener {
   isCreated = false;

@@ -29,7 +29,7 @@ function reasonToWait(error: unknown): string {
   if (isFull) throw refused("unsupported", "Lower resources, or raise the quota");
   if (said.includes("must specify")) throw refused("invalid_spec", "Set that limit in resources");
   if (said.includes("NET_ADMIN"))
-    throw refused("unsupported", "A network policy needs a namespace that allows NET_ADMIN");
+    throw refused("unsupported", "A network policy and side services need a namespace that allows NET_ADMIN");
   throw refused(refusal.status === 403 ? "unsupported" : "invalid_spec", "Change the params, or use another namespace");
 }
 

@@ -8,6 +8,7 @@ export class Waiting {
   private readonly controller = new AbortController();
   readonly signal: AbortSignal = this.controller.signal;
   private reason: { text: string; isForRoom: boolean } | undefined;
+  private explain: (() => Promise<PaddockError> | undefined) | undefined;
   private readonly shown = new Set<string>();
   private readonly stops: (() => void)[];
 
@@ -31,6 +32,11 @@ export class Waiting {
     this.reason = { text, isForRoom: false };
   }
 
+  /** For a wait that has a better error of its own. */
+  explainWith(explain: () => Promise<PaddockError> | undefined): void {
+    this.explain = explain;
+  }
+
   end(): void {
     for (const stop of this.stops) stop();
   }
@@ -43,6 +49,7 @@ export class Waiting {
   }
 
   private giveUp(): void {
+    void this.explain?.()?.then((error) => this.controller.abort(error));
     if (!this.reason) return;
     const { text, isForRoom } = this.reason;
     const problem = isForRoom ? "The cluster had no room for the pod" : "The pod did not start";

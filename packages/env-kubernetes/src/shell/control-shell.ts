@@ -8,7 +8,7 @@ import {
   withDeadline,
 } from "@paddock/core/provider";
 import type { ExecProcess } from "../api/exec.js";
-import type { Pod } from "../pod/pod.js";
+import type { Container } from "../pod/pod.js";
 import CONTROL from "./control.sh";
 import { startShell } from "./start-shell.js";
 
@@ -22,10 +22,7 @@ export class ControlShell {
   private shell: ExecProcess | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly pod: Pod,
-    private readonly signal: AbortSignal,
-  ) {}
+  constructor(private readonly container: Container) {}
 
   readonly run: RunCommand = (argv) => this.ask(`${argv.map(quoteShell).join(" ")} </dev/null`);
 
@@ -53,8 +50,8 @@ export class ControlShell {
 
   /** The caller must not ask anything else meanwhile. */
   async askOnce(code: string, deadlineMs = ANSWER_DEADLINE_MS): Promise<string> {
-    this.signal.throwIfAborted();
-    this.shell ??= await startShell(this.pod, this.argv, CONTROL, this.signal);
+    this.container.signal.throwIfAborted();
+    this.shell ??= await startShell(this.container, this.argv, CONTROL);
     const { stdin, stdout, ended } = this.shell;
     const marker = `${randomUUID()}\n`;
     const answer = deferred<string>();

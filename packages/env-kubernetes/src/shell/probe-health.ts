@@ -1,13 +1,13 @@
 import { asUser, type HealthProbe, quoteShell, settlesWithin } from "@paddock/core/provider";
-import type { Pod } from "../pod/pod.js";
+import type { Container } from "../pod/pod.js";
 import { ControlShell } from "./control-shell.js";
 
 const MAX_QUOTED_LENGTH = 500;
 
 /** Kubernetes ignores an image's HEALTHCHECK. Each check gets a shell of its own, since it may hang. */
-export function healthProbe(pod: Pod, user: string | undefined, signal: AbortSignal): HealthProbe {
+export function healthProbe(container: Container, user: string | undefined): HealthProbe {
   return async (argv, timeoutMs) => {
-    const shell = new ControlShell(pod, signal);
+    const shell = new ControlShell(container);
     shell.argv = asUser(["/bin/sh"], user);
     try {
       await shell.ask(":");

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { deferred, PaddockError, raceAbort, withDeadline } from "@paddock/core/provider";
 import { type ExecEnd, type ExecProcess, startExec } from "../api/exec.js";
-import { MAIN } from "../pod/manifest.js";
-import type { Pod } from "../pod/pod.js";
+import type { Container } from "../pod/pod.js";
 
 const START_DEADLINE_MS = 60_000;
 const MAX_QUOTED_LENGTH = 500;
@@ -17,16 +16,15 @@ function startFailure(end: ExecEnd, output: string): PaddockError {
 }
 
 /**
- * Starts a shell in the main container, and resolves once it has run `firstCode`. The exec API opens its stream before
+ * Starts a shell in a container, and resolves once it has run `firstCode`. The exec API opens its stream before
  * it knows whether the program can start.
  */
 export async function startShell(
-  pod: Pod,
+  { pod, name, signal }: Container,
   argv: readonly string[],
   firstCode: string,
-  signal: AbortSignal,
 ): Promise<ExecProcess> {
-  const shell = await startExec(pod.cluster, { pod: pod.name, container: MAIN, signal }, argv);
+  const shell = await startExec(pod.cluster, { pod: pod.name, container: name, signal }, argv);
   const { stdin, stdout, stderr } = shell;
   const marker = randomUUID();
   const ready = deferred();

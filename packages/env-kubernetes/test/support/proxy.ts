@@ -4,14 +4,19 @@ import { createServer } from "node:http";
 import { request } from "node:https";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
+import { json } from "node:stream/consumers";
 import { connect } from "node:tls";
 import type { Namespace } from "./cluster.js";
 
 /**
  * Stands between the provider and the real API server. `onCall` gets each call as a word, such as "POST pods", "exec" or
- * "watch", and can answer in the server's place by returning `{status, headers}`.
+ * "watch", and can answer in the server's place by returning `{status, headers}`. `editPod` can change a new pod,
+ * as an admission webhook does.
  */
-export async function startProxy({ config, folder }: Namespace, onCall = (_call: string): unknown => undefined) {
+export async function startProxy(
+  { config, folder }: Namespace,
+  { onCall = (_call: string): unknown => undefined, editPod = (_pod): unknown => undefined } = {},
+) {
   const [{ cluster }] = config.clusters;
   const target = {
     host: "127.0.0.1",
@@ -26,15 +31,18 @@ export async function startProxy({ config, folder }: Namespace, onCall = (_call:
     return onCall(calls.at(-1));
   };
 
-  const server = createServer((near, answer) => {
+  const server = createServer(async (near, answer) => {
     const own = note(near);
     if (own) return void answer.writeHead(own.status, own.headers).end("Try again");
-    const { method, url: path, headers } = near;
+    const { method, url: path } = near;
+    const { "content-length": _, ...headers } = near.headers;
+    const pod = method === "POST" ? await json(near) : undefined;
+    if (pod) editPod(pod);
     const far = request({ ...target, method, path, headers: { ...headers, host: target.host } }, (response) => {
       answer.writeHead(response.statusCode, response.headers).flushHeaders();
       pipeline(response, answer, () => {});
     });
-    pipeline(near, far, () => {});
+    pipeline(pod ? [JSON.stringify(pod)] : near, far, () => {});
   });
   server.on("connection", (socket) => sockets.add(socket));
   server.on("upgrade", (near, socket) => {

@@ -116,7 +116,7 @@ function publicRules({ surroundings, listeners, groupAddresses }: RuleSettings):
       'iif "lo" accept',
       ...always,
       ...peerRules(surroundings, "saddr", "goto refuse"),
-      ...(surroundings.peerRanges.length > 0 ? unasked : []),
+      ...(surroundings.peerRanges.length > 0 || surroundings.takesOnlyReplies ? unasked : []),
     ],
   };
 }

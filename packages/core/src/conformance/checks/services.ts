@@ -152,7 +152,8 @@ const checks: Checks = {
     if (kit.capabilities.networkEvents) {
       const events = (await session.networkEvents()).events.filter(({ host }) => host === hostOf(url));
       const senders = [...new Set(events.map(({ service }) => service))].sort();
-      assert.deepEqual(senders, ["main", "web"], "the events do not name the services");
+      const expected = kit.provider.servicesShareNetwork ? ["main"] : ["main", "web"];
+      assert.deepEqual(senders, expected, "the events do not name the services");
     }
     return `under no-network neither service reached ${url}, which web did under public, and main still reached web`;
   },

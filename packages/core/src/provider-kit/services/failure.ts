@@ -1,5 +1,6 @@
-import type { DriverService } from "@paddock/core/provider";
-import { messageOf, PaddockError, toPaddockError, withDeadline } from "@paddock/core/provider";
+import { withDeadline } from "../../async.js";
+import type { DriverService } from "../../contract/driver.js";
+import { messageOf, PaddockError, toPaddockError } from "../../errors.js";
 
 const SHOWN_LOG_BYTES = 2000;
 const LOG_DEADLINE_MS = 5000;

@@ -1,4 +1,4 @@
-import { DEFAULT_NETWORK, type ServiceParams, type ServicesParams, serviceNames } from "@paddock/core/provider";
+import { DEFAULT_NETWORK, type ServiceParams, type ServicesParams, serviceNames } from "../../spec/service-params.js";
 
 /** One network namespace of a group. It has the name of the service that owns it. */
 export interface Member {

@@ -1,12 +1,13 @@
-import { type Deferred, deferred, raceAbort, type ServicesParams, serviceNames } from "@paddock/core/provider";
-import { namedVolumesOf } from "./volumes.js";
+import { type Deferred, deferred, raceAbort } from "../../async.js";
+import { type ServicesParams, serviceNames } from "../../spec/service-params.js";
+import { namedVolumesOf } from "./mounts.js";
 
 type Milestone = "created" | "started" | "healthy" | "completed";
 
 /** Makes each service of a group wait for its turn. As in Compose, all are created before any starts. */
 export class StartOrder {
   /** Each service comes after those that it depends on. */
-  private readonly names = new Set<string>();
+  readonly names = new Set<string>();
   private readonly milestones = new Map<string, Deferred<void>>();
 
   constructor(
