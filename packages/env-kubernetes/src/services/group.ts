@@ -108,7 +108,7 @@ export class Group {
         start: (argv, options) => sandbox.start(argv, options),
         readLog: this.mainProgram.readLog,
         // The watcher is the first process, which is spared, so the pod goes on.
-        stop: async () => void (await sandbox.control.ask("kill -s KILL -1")),
+        stop: async () => void (await sandbox.control.ask("kill -9 -1")),
         whenStopped: (signal) => raceAbort(new Promise(() => {}), signal),
       }
     );

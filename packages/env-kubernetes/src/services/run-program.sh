@@ -15,6 +15,6 @@ _pd_run() {
   )
   echo "$_pd_mark $?"
   while read -r _; do :; done
-  [ -z "$_pd_ends_container" ] || kill -s KILL -1
+  [ -z "$_pd_ends_container" ] || kill -9 -1
   exit 1
 }

@@ -34,7 +34,7 @@ export interface SideServiceParts {
 /** Kills every process of a container but its first. */
 export async function killProcesses(container: Container): Promise<void> {
   const control = new ControlShell(container);
-  await control.ask("kill -s KILL -1").finally(() => control.release());
+  await control.ask("kill -9 -1").finally(() => control.release());
 }
 
 /** A program in a container that outlives it, which is how it restarts with its files as it does on Docker. */
