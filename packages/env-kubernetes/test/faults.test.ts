@@ -142,7 +142,9 @@ describe.skipIf(!cluster).concurrent("faults", () => {
       if (!waitsMs.has(call)) waitsMs.set(call, performance.now() - refusedAtMs.get(call));
     };
     using proxy = await startProxy(space, { onCall });
-    await (await space.open({ kubeconfig: proxy.kubeconfig })).close();
+    // Behind an ENTRYPOINT the two shells start one after the other, so the second exec is the retry of the first.
+    const setup = { image: engine.images.busybox, image_startup: "entrypoint" };
+    await (await space.open({ kubeconfig: proxy.kubeconfig, setup })).close();
     expect([...waitsMs.keys()].sort()).toEqual(["DELETE pod", "GET pods", "POST pods", "exec", "watch"]);
     expect(Math.min(...waitsMs.values())).toBeGreaterThan(990);
   });
