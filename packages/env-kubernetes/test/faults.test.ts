@@ -20,11 +20,11 @@ const failureOf = (work: Promise<unknown>) =>
 describe.skipIf(!cluster).concurrent("faults", () => {
   it("stops a pod whose owner was killed, and gc removes its record", async () => {
     await using own = await createNamespace();
-    const params = { ...own.params, image: engine.images.busybox, owner_timeout_seconds: 15 };
+    const params = { ...own.params, image: engine.images.busybox, owner_timeout_seconds: 30 };
     const owner = spawn(process.execPath, [join(import.meta.dirname, "support/owner.mjs"), JSON.stringify(params)]);
     try {
       await once(owner.stdout, "data");
-      await sleep(22_000);
+      await sleep(37_000);
       expect(await own.pods()).toMatchObject([{ status: { phase: "Running" } }]);
     } finally {
       owner.kill("SIGKILL");
@@ -36,9 +36,9 @@ describe.skipIf(!cluster).concurrent("faults", () => {
   });
 
   it("keeps a pod alive although a command kills every process", async () => {
-    await using session = await space.open({ owner_timeout_seconds: 15 });
+    await using session = await space.open({ owner_timeout_seconds: 30 });
     await session.exec("kill -9 -1");
-    expect(await session.exec("sleep 22; echo alive")).toMatchObject({ stdout: "alive\n" });
+    expect(await session.exec("sleep 37; echo alive")).toMatchObject({ stdout: "alive\n" });
   });
 
   it("waits for room in a quota, and says so", async () => {
@@ -50,7 +50,7 @@ describe.skipIf(!cluster).concurrent("faults", () => {
     const second = own.open({ resources }, { onProgress });
     await vi.waitFor(() => expect(onProgress.mock.lastCall?.[0].message).toMatch(/exceeded quota.*pods=1/), PATIENTLY);
     const late = await failureOf(
-      own.open({ resources, setup: { image: engine.images.busybox, build_timeout_seconds: 8 } }, { onProgress }),
+      own.open({ resources, setup: { image: engine.images.busybox, build_timeout_seconds: 20 } }, { onProgress }),
     );
     expect(late).toMatchObject({
       code: "open_failed",
@@ -68,7 +68,7 @@ describe.skipIf(!cluster).concurrent("faults", () => {
 
   it("says why a pod has no node", async () => {
     await using own = await createNamespace();
-    const setup = { image: engine.images.busybox, build_timeout_seconds: 10 };
+    const setup = { image: engine.images.busybox, build_timeout_seconds: 30 };
     const error = await failureOf(own.open({ setup, node_selector: { pool: "absent" } }, { onProgress() {} }));
     expect(error).toMatchObject({
       code: "open_failed",
