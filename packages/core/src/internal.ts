@@ -13,6 +13,7 @@ export { fileLayer, type Parsed, placeOf, type SourceFile, type SourceNode, text
 export { addDetails, messageOf, toPaddockError, withContext } from "./errors.js";
 export { type CacheFill, ensureCached, hostCacheDir } from "./host-cache.js";
 export { importFromProject } from "./plugins/import-from-project.js";
+export { holdOutput } from "./session/output-collector.js";
 export { withArguments } from "./shell/quote.js";
 export { MAX_SERVICES } from "./spec/check-services.js";
 export { convertScalars } from "./spec/convert-scalars.js";

@@ -55,6 +55,8 @@ export interface ExitStatus {
   outcome: Outcome;
   /** Null unless the outcome is `exited`. */
   exitCode: number | null;
+  /** Set for `killed` if the signal came from inside the sandbox, and is known. */
+  signalNumber?: number;
   durationMs: number;
 }
 

@@ -23,10 +23,10 @@ export async function exec(host: CommandHost, command: Command, options: ExecOpt
     const decoder = new StringDecoder();
     return new OutputCollector(maxOutputBytes, (bytes) => {
       try {
-        onOutput?.({ stream, bytes, text: decoder.write(bytes) });
+        return onOutput?.({ stream, bytes, text: decoder.write(bytes) });
       } catch (error) {
         onOutput = undefined;
-        running?.abort(error);
+        return running?.abort(error);
       }
     });
   };

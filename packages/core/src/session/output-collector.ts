@@ -1,16 +1,24 @@
 import { Writable } from "node:stream";
 
+const HOLD = Symbol.for("paddock.output-hold");
+
+/** Returned from `onOutput`, it blocks the command's further output until the promise resolves. */
+export function holdOutput(until: Promise<void>): unknown {
+  return { [HOLD]: until };
+}
+
 /** Keeps a stream's first and last bytes, `maxBytes` together, in memory that never grows past that. */
 export class OutputCollector extends Writable {
   private buffer = new Uint8Array(0);
   private totalBytes = 0;
   private readonly headBytes: number;
+  private hold: Promise<void> | undefined;
 
   constructor(
     private readonly maxBytes: number,
-    private readonly onBytes?: (bytes: Buffer) => void,
+    private readonly onBytes?: (bytes: Buffer) => unknown,
   ) {
-    super();
+    super({ highWaterMark: Number.MAX_SAFE_INTEGER });
     this.headBytes = Math.ceil(maxBytes / 2);
   }
 
@@ -27,6 +35,13 @@ export class OutputCollector extends Writable {
     return ordered;
   }
 
+  /** It takes each chunk at once, even during a hold, so that none is still queued when the command ends. */
+  override write(chunk: Buffer): boolean {
+    super.write(chunk);
+    this.hold?.then(() => this.emit("drain"));
+    return !this.hold;
+  }
+
   override _write(chunk: Buffer, _encoding: string, done: () => void): void {
     this.reserve(Math.min(this.maxBytes, this.totalBytes + chunk.length));
     let rest = chunk;
@@ -39,7 +54,7 @@ export class OutputCollector extends Writable {
       this.totalBytes += takenBytes;
       rest = rest.subarray(takenBytes);
     }
-    this.onBytes?.(chunk);
+    this.hold = Object(this.onBytes?.(chunk))[HOLD];
     done();
   }
 

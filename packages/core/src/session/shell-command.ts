@@ -50,7 +50,8 @@ async function acquireShell(host: CommandHost, request: ShellRequest): Promise<R
 
 function endingOf(end: Extract<JobEnd, { kind: "exit" }>): Ending {
   if (end.sawMemoryKill && end.code === KILLED_EXIT_CODE) return { outcome: "out-of-memory", exitCode: null };
-  return end.bySignal ? { outcome: "killed", exitCode: null } : { outcome: "exited", exitCode: end.code };
+  if (!end.bySignal) return { outcome: "exited", exitCode: end.code };
+  return { outcome: "killed", exitCode: null, signalNumber: end.code - 128 };
 }
 
 /** Until the command runs, the shell would read its input as more script. */
