@@ -47,5 +47,6 @@ export { writeReport } from "./report/write-report.js";
 export { runBenchmark } from "./run-benchmark.js";
 export type { RunOptions } from "./run-options.js";
 export type { StepPosition } from "./task/load-steps.js";
+export { type OpenEnvironment, type OpenEnvironmentOptions, openEnvironment } from "./task/open-environment.js";
 export { TaskError, type TaskErrorCode } from "./task-error.js";
 export type { TimeoutMultipliers, TimeoutOptions } from "./timeout-multipliers.js";

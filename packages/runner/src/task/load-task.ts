@@ -45,6 +45,9 @@ async function refuseMisnamedCompose(dir: string): Promise<void> {
   throw new TaskError("invalid_task", `${join(dir, name)} would be ignored. Rename it to docker-compose.yaml`);
 }
 
+/** What decides a task's sandbox. */
+export type TaskEnvironment = Pick<Task, "config" | "environmentDir" | "dockerfile" | "composeFile" | "steps">;
+
 export interface LoadedTask {
   task: Task;
   digest: string;

@@ -1,18 +1,18 @@
 import type { Capabilities, ParamsLayer } from "@paddock/core";
 import type { ComposePlan } from "./compose/plan-compose.js";
-import type { Task } from "./load-task.js";
+import type { TaskEnvironment } from "./load-task.js";
 import { expandTaskVariables, type PassedVariables } from "./task-variables.js";
 
 export const RECIPE_LAYER = "task.toml";
 
-function sourceOf({ config, dockerfile, environmentDir }: Task): Record<string, unknown> {
+function sourceOf({ config, dockerfile, environmentDir }: TaskEnvironment): Record<string, unknown> {
   if (config.environment.docker_image) return { image: config.environment.docker_image };
   return dockerfile ? { dockerfile, build_context: environmentDir } : {};
 }
 
 /** The task's own settings, as the lowest layer of params. */
 export function recipeOf(
-  task: Task,
+  task: TaskEnvironment,
   capabilities: Capabilities,
   passed: PassedVariables,
   compose?: ComposePlan,

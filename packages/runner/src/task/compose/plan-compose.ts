@@ -2,7 +2,7 @@ import { MAIN_SERVICE, type ParamPath, type ResolveOptions, type ServiceParams }
 import { networkPolicySchema, placeOf } from "@paddock/core/internal";
 import type { RunSettings } from "../../run-context.js";
 import { TaskError } from "../../task-error.js";
-import type { Task } from "../load-task.js";
+import type { TaskEnvironment } from "../load-task.js";
 import { listNames } from "../select-tasks.js";
 import { ComposeKey } from "./compose-file.js";
 import { type MainPlan, planMain } from "./plan-main.js";
@@ -10,7 +10,7 @@ import { type Group, readGroup } from "./read-group.js";
 import { TaskPaths } from "./task-paths.js";
 import { ComposeVariables } from "./variables.js";
 
-export interface ComposePlan {
+export interface ComposePlan<Task extends TaskEnvironment = TaskEnvironment> {
   /** The task, with those settings of main for which `task.toml` has a key too. */
   task: Task;
   main: MainPlan;
@@ -39,7 +39,7 @@ function mentioningUnset(variables: ComposeVariables, read: () => Group): Group 
 }
 
 /** As in Harbor, the file's limits win over those of `task.toml`, and its working directory does not. */
-function withSettingsOfMain(task: Task, main: MainPlan): Task {
+function withSettingsOfMain<Task extends TaskEnvironment>(task: Task, main: MainPlan): Task {
   const own = task.config.environment;
   const environment = {
     ...own,
@@ -53,7 +53,7 @@ function withSettingsOfMain(task: Task, main: MainPlan): Task {
 }
 
 /** Whether any phase of any step does so in this sandbox. A separate verifier's policy applies only in its own. */
-function restrictsNetwork(task: Task, role: ResolveOptions["role"]): boolean {
+function restrictsNetwork(task: TaskEnvironment, role: ResolveOptions["role"]): boolean {
   return (task.steps.length > 0 ? task.steps : [task]).some(({ config: { network, separateVerifier } }) => {
     const verify = separateVerifier && role !== "verifier" ? undefined : network.verify;
     return [network.setup, network.run, verify].some((policy) => policy && policy.network_mode !== "public");
@@ -61,11 +61,11 @@ function restrictsNetwork(task: Task, role: ResolveOptions["role"]): boolean {
 }
 
 /** Turns a task's Compose file into params. It reads the task's own files, and nothing else on the host. */
-export function planCompose(
+export function planCompose<Task extends TaskEnvironment>(
   task: Task,
   { provider, passedVariables, allowCompose }: Settings,
   role?: ResolveOptions["role"],
-): ComposePlan | undefined {
+): ComposePlan<Task> | undefined {
   const file = task.composeFile;
   if (!file) return undefined;
   const top = new ComposeKey(file);
