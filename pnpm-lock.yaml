@@ -74,6 +74,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      json-rpc-2.0:
+        specifier: ^1.8.1
+        version: 1.8.1
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -396,6 +399,9 @@ importers:
       '@paddock/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@paddock/differential':
+        specifier: workspace:^
+        version: link:../differential
       '@paddock/env-docker':
         specifier: workspace:^
         version: link:../../packages/env-docker
@@ -612,6 +618,18 @@ importers:
       shell-quote:
         specifier: ^1.12.0
         version: 1.12.0
+
+  tooling/python-test:
+    devDependencies:
+      '@paddock/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
+      '@paddock/env-docker':
+        specifier: workspace:^
+        version: link:../../packages/env-docker
+      '@paddock/lab':
+        specifier: workspace:^
+        version: link:../lab
 
   tooling/soak:
     dependencies:
@@ -2411,6 +2429,9 @@ packages:
   js-yaml@4.3.3:
     resolution: {integrity: sha512-Ba8qCsNXxvfnGJyExbqwstn5IFwq8XC2HkzWmJasttDy0B+wDPhZ6CfwcSpSUcgjChic8VBPQG0yumFhofT0rQ==}
     hasBin: true
+
+  json-rpc-2.0@1.8.1:
+    resolution: {integrity: sha512-BmN42JKn6FI36pcMMzHCXQhpKNEfbeqgSIcUYHKnifq0/4Ey6PDinovwUOgajT7NsgUtpWdDXaCWlpI4LHXN3g==}
 
   json-schema-to-ts@3.1.1:
     resolution: {integrity: sha512-+DWg8jCJG2TEnpy7kOm/7/AxaYoaRbjVB4LFZLySZlWn8exGs3A4OLJR966cVvU26N7X9TWxl+Jsw7dzAqKT6g==}
@@ -4996,6 +5017,8 @@ snapshots:
   js-yaml@4.3.3:
     dependencies:
       argparse: 2.0.1
+
+  json-rpc-2.0@1.8.1: {}
 
   json-schema-to-ts@3.1.1:
     dependencies:

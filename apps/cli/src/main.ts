@@ -15,6 +15,7 @@ const COMMANDS = new Map<string, () => Promise<{ register(program: Command): voi
   ["task", () => import("./commands/task.js")],
   ["exec", () => import("./commands/exec.js")],
   ["shell", () => import("./commands/shell.js")],
+  ["serve", () => import("./commands/serve.js")],
   ["list", () => import("./commands/list.js")],
   ["config", () => import("./commands/config.js")],
   ["conformance", () => import("./commands/conformance.js")],

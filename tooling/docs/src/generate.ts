@@ -8,6 +8,8 @@ import { capabilityMatrix } from "./capability-matrix.js";
 import { EVIDENCE } from "./evidence.js";
 import { fillBlocks } from "./markdown.js";
 import { providerParamsTable, sharedParamsTable } from "./params-table.js";
+import { methodsTable, type Protocol } from "./protocol.js";
+import { pythonModels } from "./python-models.js";
 
 /** Contents by path from the root. */
 export type Files = Map<string, string>;
@@ -23,12 +25,13 @@ function formatSchema(value: unknown, key = "", indent = ""): string {
   return `{\n${lines.join(",\n")}\n${indent}}`;
 }
 
-export function fillPages(pages: Files, providers: readonly Provider[]): Files {
+export function fillPages(pages: Files, providers: readonly Provider[], protocol?: Protocol): Files {
   const blocks = new Map<string, () => string>([
     ["params shared", sharedParamsTable],
     ["capabilities", () => capabilityMatrix(providers, EVIDENCE)],
     ...providers.map((provider) => [`params ${provider.id}`, () => providerParamsTable(provider)] as const),
   ]);
+  if (protocol) blocks.set("methods", () => methodsTable(protocol));
   const unused = new Set(blocks.keys());
   const render = (name: string): string => {
     const block = blocks.get(name);
@@ -72,10 +75,14 @@ export async function generate(root: string): Promise<Files> {
     const folder = join("packages", packageName.replace("@paddock/", ""));
     schemas.set(join(folder, "params.schema.json"), `${formatSchema(paramsJsonSchema(provider))}\n`);
   }
-  const cli = [join(root, "apps/cli/dist/main.js"), "config", "schema"];
-  const { stdout } = await promisify(execFile)(process.execPath, cli, { cwd: root, maxBuffer: 2 ** 24 });
-  schemas.set("apps/cli/config.schema.json", `${formatSchema(JSON.parse(stdout))}\n`);
-  return new Map([...fillPages(await readPages(root), providers), ...schemas]);
+  const askCli = async (...args: string[]): Promise<unknown> => {
+    const cli = [join(root, "apps/cli/dist/main.js"), ...args];
+    return JSON.parse((await promisify(execFile)(process.execPath, cli, { cwd: root, maxBuffer: 2 ** 24 })).stdout);
+  };
+  schemas.set("apps/cli/config.schema.json", `${formatSchema(await askCli("config", "schema"))}\n`);
+  const protocol = (await askCli("serve", "--schema")) as Protocol;
+  schemas.set("python/src/paddock/_models.py", pythonModels(protocol));
+  return new Map([...fillPages(await readPages(root), providers, protocol), ...schemas]);
 }
 
 export async function staleAmong(files: Files, root: string): Promise<Files> {
