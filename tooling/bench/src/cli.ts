@@ -17,6 +17,7 @@ import { bulk } from "./work/bulk.js";
 import { cycleMs, manyTasks, openAndClose, smallCalls, warmPool } from "./work/calls.js";
 import { modelGateway } from "./work/model-gateway.js";
 import { network } from "./work/network.js";
+import { harborPlugin, pythonClient } from "./work/python.js";
 import { reverse } from "./work/reverse.js";
 import { liveSessions, longRun, startUp, throttledRun } from "./work/scale.js";
 import { manyGroups, services } from "./work/services.js";
@@ -34,6 +35,8 @@ const WORK: Record<string, (bench: Bench) => Promise<void>> = {
   bulk,
   trees,
   gateway: modelGateway,
+  python: pythonClient,
+  harbor: harborPlugin,
   tasks: manyTasks,
   startup: startUp,
   live: liveSessions,
@@ -69,7 +72,8 @@ Object.assign(process.env, engine.env);
 const peersDir = resolve(values["peers-dir"]);
 await mkdir(peersDir, { recursive: true });
 const needsPeers =
-  positionals.length === 0 || positionals.some((name) => !["agents", "trees", "groups"].includes(name));
+  positionals.length === 0 ||
+  positionals.some((name) => !["agents", "trees", "python", "harbor", "groups"].includes(name));
 if (needsPeers) await installPeers(peersDir, values.python, engine.images.debian);
 const scratchDir = await mkdtemp(join(tmpdir(), "paddock-bench-"));
 const started: Peer[] = [];
@@ -107,7 +111,7 @@ try {
     return usable;
   };
   for (const name of positionals.length > 0 ? positionals : Object.keys(WORK))
-    await WORK[name]?.({ image: needsPeers ? IMAGE : engine.images.debian, scratchDir, peers });
+    await WORK[name]?.({ image: needsPeers ? IMAGE : engine.images.debian, scratchDir, python: values.python, peers });
 } finally {
   for (const peer of started) peer.stop?.();
   await rm(scratchDir, { recursive: true, force: true });

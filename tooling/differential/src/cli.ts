@@ -4,14 +4,15 @@ import { join } from "node:path";
 import { messageOf } from "@paddock/core/internal";
 import { findLab } from "@paddock/lab";
 import { compareTask } from "./compare.js";
-import { readDeliberate } from "./deliberate.js";
-import { scoreInHarbor } from "./harbor/scores.js";
+import { inPlugin, readDeliberate } from "./deliberate.js";
+import { preparePlugin, scoreInHarbor } from "./harbor/scores.js";
 import { readHarborScores, SCORES_FILE_NAME, writeHarborScores } from "./harbor/stored-scores.js";
 import { parseOptions, USAGE } from "./options.js";
 import { scoreInPaddock } from "./paddock.js";
 import { RECORDED_FILE } from "./paths.js";
 import { record } from "./record.js";
 import { report } from "./report.js";
+import type { Agent } from "./score.js";
 import { findTasks } from "./tasks.js";
 
 async function makeOutputDir(chosen: string | undefined): Promise<string> {
@@ -30,7 +31,8 @@ async function main(): Promise<number> {
   }
   const { tasksDir, concurrency, paddockCli } = options;
   const tasks = findTasks(tasksDir, options.globs);
-  const deliberate = options.deliberateFile ? readDeliberate(options.deliberateFile) : {};
+  const listed = options.deliberateFile ? readDeliberate(options.deliberateFile) : {};
+  const deliberate = options.plugin ? inPlugin(listed) : listed;
   const earlier = options.harborResults ? readHarborScores(options.harborResults) : undefined;
   const engine = findLab();
   if (!engine) return 2;
@@ -42,10 +44,10 @@ async function main(): Promise<number> {
   writeHarborScores(join(outputDir, SCORES_FILE_NAME), harbor);
   if (options.record) record(RECORDED_FILE, harbor, findTasks(tasksDir));
 
-  const paddock = {
-    oracle: await scoreInPaddock(job, "oracle", paddockCli),
-    nop: await scoreInPaddock(job, "nop", paddockCli),
-  };
+  const score = options.plugin
+    ? await preparePlugin(job, options.harbor, paddockCli)
+    : (agent: Agent) => scoreInPaddock(job, agent, paddockCli);
+  const paddock = { oracle: await score("oracle"), nop: await score("nop") };
   const comparisons = tasks.flatMap(({ name }) => compareTask(name, { harbor: harbor.tasks, paddock, deliberate }));
   console.log(report(comparisons));
   return comparisons.some(({ verdict }) => verdict === "unexpected") ? 1 : 0;

@@ -10,6 +10,7 @@ export const USAGE = `Usage: npm run differential -- [folder of tasks] [flags]
   --harbor-results <path>  An earlier output folder, or its harbor-scores.json. Harbor runs only new and changed tasks
   --record                 Save Harbor's scores of the package's own tasks, for the tests
   --deliberate <file>      The deliberate differences. Default: the package's own list, for its own tasks
+  --plugin                 Compare Harbor on Paddock's plug-in with Harbor on its own Docker environment
   --concurrency <n>        Attempts at a time. Default: 2
   --paddock <file>         The built CLI to run. Default: this checkout's
   --python <program>       The Python, 3.12 or later, with which to install Harbor
@@ -25,6 +26,7 @@ export function parseOptions(args: string[]) {
       output: { type: "string" },
       "harbor-results": { type: "string" },
       record: { type: "boolean", default: false },
+      plugin: { type: "boolean", default: false },
       deliberate: { type: "string" },
       concurrency: { type: "string", default: "2" },
       paddock: { type: "string", default: PADDOCK_CLI },
@@ -47,6 +49,7 @@ export function parseOptions(args: string[]) {
     outputDir: values.output && resolve(values.output),
     harborResults: values["harbor-results"],
     record: values.record,
+    plugin: values.plugin,
     deliberateFile: values.deliberate ?? (ownTasks ? DELIBERATE_FILE : undefined),
     concurrency: Number(values.concurrency),
     paddockCli: resolve(values.paddock),

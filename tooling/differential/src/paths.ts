@@ -6,4 +6,5 @@ const packageFile = (path: string) => fileURLToPath(new URL(`../${path}`, import
 export const OWN_TASKS_DIR = packageFile("tasks");
 export const RECORDED_FILE = packageFile("harbor-scores.json");
 export const DELIBERATE_FILE = packageFile("deliberate.json");
+export const PYTHON_SOURCE_DIR = packageFile("../../python/src");
 export const PADDOCK_CLI = packageFile("node_modules/@paddock/cli/dist/main.js");

@@ -32,3 +32,13 @@ export async function scoreInHarbor(job: Job, options: HarborOptions, earlier?: 
   ]);
   return { versions, tasks: { ...earlier?.tasks, ...Object.fromEntries(scores) } };
 }
+
+/** Resolves to a function that gives the scores of Harbor on Paddock's plug-in. */
+export async function preparePlugin(job: Job, options: HarborOptions, cli: string) {
+  const run = await prepareHarbor(job, options, cli);
+  return async (agent: Agent): Promise<Map<string, Score>> => {
+    console.error(`Harbor on the plug-in, ${agent}: ${job.tasks.length} tasks`);
+    const scores = await run(agent);
+    return new Map(job.tasks.map(({ name }) => [name, scores.get(name) ?? SKIPPED]));
+  };
+}
