@@ -12,6 +12,8 @@ import paddock
 
 os.environ.setdefault("PADDOCK_COMMAND", shlex.join(["node", str(ROOT / "apps/cli/dist/main.js")]))
 os.environ["HARBOR_TELEMETRY"] = "0"
+# LiteLLM, which Harbor imports, would download its list of prices.
+os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
 
 
 @pytest.fixture(scope="session")

@@ -58,7 +58,7 @@ async def test_steps(tmp_path: Path) -> None:
         "steps/two/tests/test.sh": f"cat answer >{REWARD_FILE}",
     }
     async with paddock.open_task(write_files(tmp_path / "task", files), env="host_process") as episode:
-        assert (episode.instruction, episode.step) == ("First", paddock.Step("one", 1, 2))
+        assert (episode.instruction, episode.step) == ("First", paddock.Step(name="one", number=1, count=2))
         with pytest.raises(TimeoutError):
             await episode.session.exec("sleep 600")
         assert episode.timed_out

@@ -26,7 +26,7 @@ class Episode(Closable):
         self._closing: Request | None = None
         self.session = AgentSession(request, info["session"])
         self.log_dir = Path(info["logDir"])
-        self.mcp_servers = [McpServer.from_wire(server) for server in info["mcpServers"]]
+        self.mcp_servers = [McpServer._from_wire(server) for server in info["mcpServers"]]
         self.skills_dir: str | None = info.get("skillsDir")
         self._assign(info)
 
@@ -37,7 +37,7 @@ class Episode(Closable):
 
     async def verify(self) -> Verdict:
         """Ends the agent's turn and runs the tests. If it raises, the episode has no score, which is not a 0."""
-        return Verdict.from_wire(await self._request.call("episode.verify"))
+        return Verdict._from_wire(await self._request.call("episode.verify"))
 
     async def next_step(self) -> bool:
         """Verifies the current step unless you have, and returns True if another has begun."""
@@ -50,7 +50,7 @@ class Episode(Closable):
         """Saves the logs and removes the sandboxes. A second call gives the same result."""
         self._closing = self._closing or self._request.send("episode.close")
         try:
-            return EpisodeResult.from_wire(await self._closing.answer())
+            return EpisodeResult._from_wire(await self._closing.answer())
         finally:
             self._request.release_soon()
 
@@ -61,7 +61,7 @@ class Episode(Closable):
 
     def _assign(self, assignment: Wire) -> None:
         self.instruction = assignment["instruction"]
-        self.step = Step.from_wire(assignment["step"]) if "step" in assignment else None
+        self.step = Step._from_wire(assignment["step"]) if "step" in assignment else None
 
 
 @opening

@@ -9,7 +9,7 @@ from typing import Any, Literal
 PROTOCOL_VERSION = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Capabilities:
     """What a provider can do and enforce."""
 
@@ -33,7 +33,7 @@ class Capabilities:
     ends_with_owner: bool
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> Capabilities:
+    def _from_wire(wire: Mapping[str, Any]) -> Capabilities:
         return Capabilities(
             isolated=wire["isolated"],
             images=wire["images"],
@@ -56,7 +56,7 @@ class Capabilities:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class DroppedHint:
     """A task's setting that the provider could not enforce."""
 
@@ -64,14 +64,14 @@ class DroppedHint:
     reason: str
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> DroppedHint:
+    def _from_wire(wire: Mapping[str, Any]) -> DroppedHint:
         return DroppedHint(
             field=wire["field"],
             reason=wire["reason"],
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class KeptSandbox:
     """Shell commands for a sandbox that the keep param leaves."""
 
@@ -79,14 +79,14 @@ class KeptSandbox:
     remove_command: str
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> KeptSandbox:
+    def _from_wire(wire: Mapping[str, Any]) -> KeptSandbox:
         return KeptSandbox(
             enter_command=wire["enterCommand"],
             remove_command=wire["removeCommand"],
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class NetworkEvents:
     """The traffic that was blocked."""
 
@@ -94,14 +94,14 @@ class NetworkEvents:
     dropped_count: int
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> NetworkEvents:
+    def _from_wire(wire: Mapping[str, Any]) -> NetworkEvents:
         return NetworkEvents(
-            events=[NetworkEvent.from_wire(item) for item in wire["events"]],
+            events=[NetworkEvent._from_wire(item) for item in wire["events"]],
             dropped_count=wire["droppedCount"],
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class NetworkEvent:
     """Identical blocked requests in one phase."""
 
@@ -114,7 +114,7 @@ class NetworkEvent:
     count: int
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> NetworkEvent:
+    def _from_wire(wire: Mapping[str, Any]) -> NetworkEvent:
         return NetworkEvent(
             host=wire["host"],
             port=wire["port"],
@@ -126,7 +126,7 @@ class NetworkEvent:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Usage:
     """What the sandbox has used, as far as the provider can tell."""
 
@@ -134,14 +134,14 @@ class Usage:
     peak_memory_bytes: int | None
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> Usage:
+    def _from_wire(wire: Mapping[str, Any]) -> Usage:
         return Usage(
             cpu_time=None if wire["cpuTimeMs"] is None else wire["cpuTimeMs"] / 1000,
             peak_memory_bytes=wire["peakMemoryBytes"],
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SessionProcess:
     """A live process, with the phase that started it."""
 
@@ -150,7 +150,7 @@ class SessionProcess:
     phase: Literal["setup", "run", "verify"]
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> SessionProcess:
+    def _from_wire(wire: Mapping[str, Any]) -> SessionProcess:
         return SessionProcess(
             pid=wire["pid"],
             command=wire["command"],
@@ -158,7 +158,7 @@ class SessionProcess:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ExitStatus:
     """How a command ended. It has an exit code only if it exited."""
 
@@ -168,7 +168,7 @@ class ExitStatus:
     duration: float
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> ExitStatus:
+    def _from_wire(wire: Mapping[str, Any]) -> ExitStatus:
         return ExitStatus(
             outcome=wire["outcome"],
             exit_code=wire["exitCode"],
@@ -177,7 +177,7 @@ class ExitStatus:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FileStat:
     """A path's own properties, without following a link."""
 
@@ -188,7 +188,7 @@ class FileStat:
     link_target: str | None
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> FileStat:
+    def _from_wire(wire: Mapping[str, Any]) -> FileStat:
         return FileStat(
             type=wire["type"],
             size_bytes=wire["sizeBytes"],
@@ -198,7 +198,7 @@ class FileStat:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FileEntry:
     """One name in a folder."""
 
@@ -206,14 +206,14 @@ class FileEntry:
     type: Literal["file", "directory", "symlink", "other"]
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> FileEntry:
+    def _from_wire(wire: Mapping[str, Any]) -> FileEntry:
         return FileEntry(
             name=wire["name"],
             type=wire["type"],
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Endpoint:
     """A server in the sandbox. Send the headers with every request."""
 
@@ -221,14 +221,14 @@ class Endpoint:
     headers: dict[str, str]
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> Endpoint:
+    def _from_wire(wire: Mapping[str, Any]) -> Endpoint:
         return Endpoint(
             url=wire["url"],
             headers=wire["headers"],
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Step:
     """One step of a task. The first has the number 1."""
 
@@ -237,7 +237,7 @@ class Step:
     count: int
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> Step:
+    def _from_wire(wire: Mapping[str, Any]) -> Step:
         return Step(
             name=wire["name"],
             number=wire["number"],
@@ -245,7 +245,7 @@ class Step:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class McpServer:
     """A server that the task offers its agent, valid inside the sandbox."""
 
@@ -257,7 +257,7 @@ class McpServer:
     headers: dict[str, str] | None
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> McpServer:
+    def _from_wire(wire: Mapping[str, Any]) -> McpServer:
         return McpServer(
             name=wire["name"],
             transport=wire["transport"],
@@ -268,7 +268,7 @@ class McpServer:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Verdict:
     """The score of a task, or of one of its steps."""
 
@@ -276,14 +276,14 @@ class Verdict:
     score_warnings: list[ScoreWarning]
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> Verdict:
+    def _from_wire(wire: Mapping[str, Any]) -> Verdict:
         return Verdict(
             rewards=wire["rewards"],
-            score_warnings=[ScoreWarning.from_wire(item) for item in wire["scoreWarnings"]],
+            score_warnings=[ScoreWarning._from_wire(item) for item in wire["scoreWarnings"]],
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ScoreWarning:
     """A reason why a low score may not be the agent's fault."""
 
@@ -291,14 +291,14 @@ class ScoreWarning:
     message: str
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> ScoreWarning:
+    def _from_wire(wire: Mapping[str, Any]) -> ScoreWarning:
         return ScoreWarning(
             code=wire["code"],
             message=wire["message"],
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class EpisodeResult:
     """How an episode ended. The record is all of its result.json."""
 
@@ -311,19 +311,19 @@ class EpisodeResult:
     record: dict[str, Any]
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> EpisodeResult:
+    def _from_wire(wire: Mapping[str, Any]) -> EpisodeResult:
         return EpisodeResult(
             status=wire["status"],
             rewards=wire["rewards"],
-            error=None if wire["error"] is None else AttemptError.from_wire(wire["error"]),
+            error=None if wire["error"] is None else AttemptError._from_wire(wire["error"]),
             warnings=wire["warnings"],
-            score_warnings=[ScoreWarning.from_wire(item) for item in wire["scoreWarnings"]],
+            score_warnings=[ScoreWarning._from_wire(item) for item in wire["scoreWarnings"]],
             duration=wire["durationMs"] / 1000,
             record=wire["record"],
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class AttemptError:
     """Why an episode has no score."""
 
@@ -332,7 +332,7 @@ class AttemptError:
     message: str
 
     @staticmethod
-    def from_wire(wire: Mapping[str, Any]) -> AttemptError:
+    def _from_wire(wire: Mapping[str, Any]) -> AttemptError:
         return AttemptError(
             code=wire["code"],
             phase=wire["phase"],

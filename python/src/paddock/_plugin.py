@@ -16,7 +16,7 @@ _SIGKILL = 9
 _BAD_COMMAND_CODES = ("too_large", "invalid_spec", "file_not_found", "not_directory", "permission_denied")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class OpenEnvironment:
     session: Session
     workdir: str | None
@@ -27,7 +27,7 @@ class OpenEnvironment:
 
 async def isolating_capabilities(provider: str) -> Capabilities:
     described = await (await connect()).send("provider.describe", {"env": provider}).result()
-    capabilities = Capabilities.from_wire(described["capabilities"])
+    capabilities = Capabilities._from_wire(described["capabilities"])
     if not capabilities.isolated:
         raise UnsupportedError(f"{provider} has no file system of its own, and would use this machine's. Choose docker")
     return capabilities
@@ -37,7 +37,12 @@ async def open_environment(logger: logging.Logger | None, **params: object) -> O
     request = await send_open("session.openEnvironment", params, log_to(logger))
     opened = await request.result()
     session = Session(request, opened["session"])
-    return OpenEnvironment(session, opened.get("workdir"), opened.get("healthcheck"), opened["isNetworkFixed"])
+    return OpenEnvironment(
+        session=session,
+        workdir=opened.get("workdir"),
+        healthcheck=opened.get("healthcheck"),
+        is_network_fixed=opened["isNetworkFixed"],
+    )
 
 
 def shell_status(status: ExitStatus) -> int:

@@ -74,7 +74,7 @@ class Process(Closable):
 
     async def wait(self) -> ExitStatus:
         """Cancelling this leaves the command running."""
-        return ExitStatus.from_wire(await self._request.call("process.wait"))
+        return ExitStatus._from_wire(await self._request.call("process.wait"))
 
     async def kill(self, *, keep_background: bool = False) -> None:
         """Kills the whole process tree, and returns when it is dead."""

@@ -6,7 +6,7 @@ import inspect
 import os
 from base64 import b64decode
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -22,7 +22,7 @@ Command: TypeAlias = str | Sequence[StrPath]
 User: TypeAlias = str | int | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class OutputChunk:
     stream: Literal["stdout", "stderr"]
     data: bytes
@@ -30,12 +30,12 @@ class OutputChunk:
     """The same bytes as text. A character that is split between two chunks comes whole, in the second."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ExecResult(ExitStatus):
     """A command's end and its output. Output past the limit keeps its start and its end."""
 
-    stdout_bytes: bytes = field(repr=False)
-    stderr_bytes: bytes = field(repr=False)
+    stdout_bytes: bytes
+    stderr_bytes: bytes
     stdout_truncated: bool
     stderr_truncated: bool
 
@@ -62,7 +62,8 @@ async def _read_output(request: Request, on_output: Callable[[OutputChunk], obje
     decoders = {name: codecs.getincrementaldecoder("utf-8")("replace") for name in ("stdout", "stderr")}
     while chunk := await request.send("stream.read", stream="output").answer():
         data = b64decode(chunk["base64"])
-        returned = on_output(OutputChunk(chunk["source"], data, decoders[chunk["source"]].decode(data)))
+        stream = chunk["source"]
+        returned = on_output(OutputChunk(stream=stream, data=data, text=decoders[stream].decode(data)))
         if inspect.isawaitable(returned):
             await returned
 
@@ -116,7 +117,7 @@ class Sandbox:
         if on_output:
             request.release_soon()
         return ExecResult(
-            **vars(ExitStatus.from_wire(result["status"])),
+            **vars(ExitStatus._from_wire(result["status"])),
             stdout_bytes=stdout,
             stderr_bytes=stderr,
             stdout_truncated=result["truncated"]["stdout"],
@@ -182,17 +183,17 @@ class Sandbox:
         ).result()
 
     async def stat(self, path: StrPath, *, user: User = None) -> FileStat:
-        return FileStat.from_wire(await self._send("sandbox.stat", path=path, user=user).result())
+        return FileStat._from_wire(await self._send("sandbox.stat", path=path, user=user).result())
 
     async def list(self, path: StrPath, *, user: User = None) -> builtins.list[FileEntry]:
-        return [FileEntry.from_wire(entry) for entry in await self._send("sandbox.list", path=path, user=user).result()]
+        return [FileEntry._from_wire(entry) for entry in await self._send("sandbox.list", path=path, user=user).result()]
 
     async def remove(self, path: StrPath, *, recursive: bool = False, force: bool = False, user: User = None) -> None:
         await self._send("sandbox.remove", path=path, recursive=recursive, force=force, user=user).result()
 
     async def endpoint(self, port: int) -> Endpoint:
         """How the host reaches a server on this port in the sandbox."""
-        return Endpoint.from_wire(await self._send("sandbox.endpoint", port=port).result())
+        return Endpoint._from_wire(await self._send("sandbox.endpoint", port=port).result())
 
     def _send(self, method: str, **params: object) -> Request:
         return self._owner.send(method, service=self._service, **params)
@@ -204,7 +205,7 @@ class AgentSession(Sandbox):
     def __init__(self, owner: Request, info: Wire) -> None:
         super().__init__(owner, info["workdir"])
         self.id: str = info["id"]
-        self.capabilities = Capabilities.from_wire(info["capabilities"])
+        self.capabilities = Capabilities._from_wire(info["capabilities"])
 
     async def share_folder(self, local_path: StrPath, *, name: str) -> str:
         """Makes a large folder that never changes available, and returns its path in the sandbox."""

@@ -17,7 +17,7 @@ Phase: TypeAlias = Literal["setup", "run", "verify"]
 NetworkPolicy: TypeAlias = str | Mapping[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ServiceLog:
     data: bytes
     truncated: bool
@@ -39,7 +39,7 @@ class Service(Sandbox):
         """The end of what its program has printed."""
         request = self._send("service.log", maxBytes=max_bytes)
         result = await request.result()
-        return ServiceLog((await receive_all(request, result["data"]))[0], result["truncated"])
+        return ServiceLog(data=(await receive_all(request, result["data"]))[0], truncated=result["truncated"])
 
     async def stop(self) -> None:
         """Kills its processes for good. The other services go on."""
@@ -80,8 +80,8 @@ class Session(AgentSession, Closable):
         super().__init__(owner, info)
         self.root_dir: str = info["rootDir"]
         self.phase: Phase = "setup"
-        self.dropped_hints = [DroppedHint.from_wire(hint) for hint in info["droppedHints"]]
-        self.kept = KeptSandbox.from_wire(info["kept"]) if "kept" in info else None
+        self.dropped_hints = [DroppedHint._from_wire(hint) for hint in info["droppedHints"]]
+        self.kept = KeptSandbox._from_wire(info["kept"]) if "kept" in info else None
         self._services = {each["name"]: Service(owner, each["name"], each["workdir"]) for each in info["services"]}
         self.services: tuple[str, ...] = tuple(self._services)
         """The names of the group's services, with `main` first. Empty without the param `setup.services`."""
@@ -107,13 +107,13 @@ class Session(AgentSession, Closable):
 
     async def network_events(self) -> NetworkEvents:
         """The traffic that was blocked. It can still be read after `close`."""
-        return NetworkEvents.from_wire(await (self._last_events or self._owner.send("session.networkEvents")).answer())
+        return NetworkEvents._from_wire(await (self._last_events or self._owner.send("session.networkEvents")).answer())
 
     async def usage(self) -> Usage:
-        return Usage.from_wire(await self._owner.call("session.usage"))
+        return Usage._from_wire(await self._owner.call("session.usage"))
 
     async def processes(self) -> list[SessionProcess]:
-        return [SessionProcess.from_wire(process) for process in await self._owner.call("session.processes")]
+        return [SessionProcess._from_wire(process) for process in await self._owner.call("session.processes")]
 
     async def kill_processes(self, *, phase: Phase | None = None) -> None:
         await self._owner.call("session.killProcesses", phase=phase)

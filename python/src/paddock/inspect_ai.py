@@ -48,6 +48,7 @@ _ERROR_NUMBERS = {
     "is_directory": errno.EISDIR,
     "not_directory": errno.ENOTDIR,
 }
+_MAX_OUTPUT_BYTES = 250 * 2**20
 _logger = logging.getLogger("paddock")
 
 
@@ -107,6 +108,7 @@ class PaddockSandboxEnvironment(SandboxEnvironment):
         concurrency: bool = True,
     ) -> ExecResult[str]:
         """A command is never run twice, and starts no process on the host, so the last two arguments do not apply."""
+        limit = min(SandboxEnvironmentLimits.MAX_EXEC_OUTPUT_SIZE, _MAX_OUTPUT_BYTES)
         with self._inspect_errors(user):
             try:
                 result = await self._sandbox.exec(
@@ -116,24 +118,21 @@ class PaddockSandboxEnvironment(SandboxEnvironment):
                     env=env,
                     user=user,
                     timeout=timeout or None,
-                    max_output_bytes=SandboxEnvironmentLimits.MAX_EXEC_OUTPUT_SIZE,
+                    # Half of it is for the start of a longer output, and Inspect's Docker sandbox keeps only the end.
+                    max_output_bytes=2 * limit,
                 )
             except PaddockError as error:
                 if not is_failed_start(error):
                     raise
                 return ExecResult(success=False, returncode=CANNOT_EXECUTE, stdout="", stderr=str(error))
+        stdout, stderr = (data[-limit:].decode(errors="replace") for data in (result.stdout_bytes, result.stderr_bytes))
         if result.outcome == "timeout":
-            output = result.stdout + result.stderr
-            raise SandboxTimeoutError(
-                f"The command timed out after {timeout} seconds", output or None, reason="command"
-            )
-        if result.stdout_truncated or result.stderr_truncated:
-            limit = SandboxEnvironmentLimits.MAX_EXEC_OUTPUT_SIZE_STR
-            raise OutputLimitExceededError(limit, result.stdout + result.stderr)
+            message = f"The command timed out after {timeout} seconds"
+            raise SandboxTimeoutError(message, stdout + stderr or None, reason="command")
         if result.exit_code == CANNOT_EXECUTE and await self._is_not_executable(cmd[0], cwd, user):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), cmd[0])
         status = shell_status(result)
-        return ExecResult(success=status == 0, returncode=status, stdout=result.stdout, stderr=result.stderr)
+        return ExecResult(success=status == 0, returncode=status, stdout=stdout, stderr=stderr)
 
     async def write_file(self, file: str, contents: str | bytes, *, user: str | None = None) -> None:
         with self._inspect_errors(user, file):

@@ -8,7 +8,6 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from . import _episode, _process, _sandbox, _session
 from ._blocking import run
-from ._opening import Closable
 
 __all__ = [
     "AgentSession",
@@ -28,20 +27,16 @@ __all__ = [
 Params = ParamSpec("Params")
 Result = TypeVar("Result")
 Wrapped = TypeVar("Wrapped")
-Async = TypeVar("Async", covariant=True)
-AsyncSandbox = TypeVar("AsyncSandbox", bound=_sandbox.Sandbox, covariant=True)
-AsyncAgentSession = TypeVar("AsyncAgentSession", bound=_sandbox.AgentSession, covariant=True)
-AsyncClosable = TypeVar("AsyncClosable", bound=Closable, covariant=True)
-Self = TypeVar("Self", bound="_Closing[Closable]")
+Self = TypeVar("Self", bound="_Closing")
 
 
-class _Blocking(Generic[Async]):
-    def __init__(self, aio: Async) -> None:
+class _Blocking:
+    def __init__(self, aio: Any) -> None:
         self.aio = aio
         """The same object with async methods."""
 
 
-class _Closing(_Blocking[AsyncClosable]):
+class _Closing(_Blocking):
     def __enter__(self: Self) -> Self:
         return self
 
@@ -55,7 +50,7 @@ class _Field(Generic[Wrapped, Result]):
     def __init__(self, kind: type[Wrapped], read: Callable[[Wrapped], Result]) -> None:
         self._read = read
 
-    def __get__(self, instance: _Blocking[Wrapped] | None, owner: object = None) -> Result:
+    def __get__(self, instance: _Blocking | None, owner: object = None) -> Result:
         return self._read(instance.aio) if instance else self  # type: ignore[return-value]
 
 
@@ -63,7 +58,7 @@ def _opener(
     method: Callable[Concatenate[Any, Params], Coroutine[Any, Any, Result]], wrap: Callable[[Result], Wrapped]
 ) -> Callable[Concatenate[Any, Params], Wrapped]:
     @functools.wraps(method)
-    def call(self: _Blocking[Any], /, *args: Params.args, **kwargs: Params.kwargs) -> Wrapped:
+    def call(self: _Blocking, /, *args: Params.args, **kwargs: Params.kwargs) -> Wrapped:
         return wrap(run(method(self.aio, *args, **kwargs)))
 
     return call
@@ -87,7 +82,8 @@ def _function(
     return call
 
 
-class Reader(_Blocking[_process.Reader]):
+class Reader(_Blocking):
+    aio: _process.Reader
     read = _method(_process.Reader.read)
     readline = _method(_process.Reader.readline)
 
@@ -95,12 +91,14 @@ class Reader(_Blocking[_process.Reader]):
         return iter(self.readline, b"")
 
 
-class Writer(_Blocking[_process.Writer]):
+class Writer(_Blocking):
+    aio: _process.Writer
     write = _method(_process.Writer.write)
     close = _method(_process.Writer.close)
 
 
-class Process(_Closing[_process.Process]):
+class Process(_Closing):
+    aio: _process.Process
     stdin = _Field(_process.Process, lambda process: Writer(process.stdin))
     stdout = _Field(_process.Process, lambda process: Reader(process.stdout))
     stderr = _Field(_process.Process, lambda process: Reader(process.stderr))
@@ -110,7 +108,8 @@ class Process(_Closing[_process.Process]):
     close = _method(_process.Process.close)
 
 
-class Sandbox(_Blocking[AsyncSandbox]):
+class Sandbox(_Blocking):
+    aio: _sandbox.Sandbox
     workdir = _Field(_sandbox.Sandbox, lambda sandbox: sandbox.workdir)
     exec = _method(_sandbox.Sandbox.exec)
     spawn = _opener(_sandbox.Sandbox.spawn, Process)
@@ -125,30 +124,35 @@ class Sandbox(_Blocking[AsyncSandbox]):
     endpoint = _method(_sandbox.Sandbox.endpoint)
 
 
-class Service(Sandbox[_session.Service]):
+class Service(Sandbox):
+    aio: _session.Service
     name = _Field(_session.Service, lambda service: service.name)
     log = _method(_session.Service.log)
     stop = _method(_session.Service.stop)
 
 
-class ReverseEndpoint(_Closing[_session.ReverseEndpoint]):
+class ReverseEndpoint(_Closing):
+    aio: _session.ReverseEndpoint
     url = _Field(_session.ReverseEndpoint, lambda endpoint: endpoint.url)
     close = _method(_session.ReverseEndpoint.close)
 
 
-class Snapshot(_Closing[_session.Snapshot]):
+class Snapshot(_Closing):
+    aio: _session.Snapshot
     id = _Field(_session.Snapshot, lambda snapshot: snapshot.id)
     remove = _method(_session.Snapshot.remove)
     close = _method(_session.Snapshot.close)
 
 
-class AgentSession(Sandbox[AsyncAgentSession]):
+class AgentSession(Sandbox):
+    aio: _sandbox.AgentSession
     id = _Field(_sandbox.AgentSession, lambda session: session.id)
     capabilities = _Field(_sandbox.AgentSession, lambda session: session.capabilities)
     share_folder = _method(_sandbox.AgentSession.share_folder)
 
 
-class Session(AgentSession[_session.Session], _Closing[_session.Session]):
+class Session(AgentSession, _Closing):
+    aio: _session.Session
     root_dir = _Field(_session.Session, lambda session: session.root_dir)
     phase = _Field(_session.Session, lambda session: session.phase)
     dropped_hints = _Field(_session.Session, lambda session: session.dropped_hints)
@@ -168,7 +172,8 @@ class Session(AgentSession[_session.Session], _Closing[_session.Session]):
         return Service(self.aio.service(name))
 
 
-class Episode(_Closing[_episode.Episode]):
+class Episode(_Closing):
+    aio: _episode.Episode
     instruction = _Field(_episode.Episode, lambda episode: episode.instruction)
     step = _Field(_episode.Episode, lambda episode: episode.step)
     session = _Field(_episode.Episode, lambda episode: AgentSession(episode.session))

@@ -22,7 +22,7 @@ function typeOf(schema: Schema, isMilliseconds = false): PythonType {
   if (only && others.length === 0) return optional(typeOf(only, isMilliseconds));
   if (isMilliseconds) return { annotation: "float", convert: (value) => `${value} / 1000` };
   const name = schema.$ref?.split("/").at(-1);
-  if (name) return { annotation: name, convert: (value) => `${name}.from_wire(${value})` };
+  if (name) return { annotation: name, convert: (value) => `${name}._from_wire(${value})` };
   if (schema.enum) return { annotation: `Literal[${schema.enum.map((word) => JSON.stringify(word)).join(", ")}]` };
   if (schema.items) {
     const { annotation, convert } = typeOf(schema.items);
@@ -49,9 +49,9 @@ function classOf(name: string, { description, properties = {}, required = [] }: 
     return { declared: `    ${field}: ${annotation}`, passed: `            ${field}=${convert?.(value) ?? value},` };
   });
   return [
-    ...["@dataclass(frozen=True)", `class ${name}:`, `    """${description}"""`, ""],
+    ...["@dataclass(frozen=True, kw_only=True)", `class ${name}:`, `    """${description}"""`, ""],
     ...fields.map(({ declared }) => declared),
-    ...["", "    @staticmethod", `    def from_wire(wire: Mapping[str, Any]) -> ${name}:`, `        return ${name}(`],
+    ...["", "    @staticmethod", `    def _from_wire(wire: Mapping[str, Any]) -> ${name}:`, `        return ${name}(`],
     ...fields.map(({ passed }) => passed),
     "        )",
   ].join("\n");

@@ -19,6 +19,9 @@ it.runIf(isInstalled)("passes pytest", { timeout: 1_200_000 }, async () => {
   const engine = findLab();
   const { PADDOCK_COMMAND, ...inherited } = process.env;
   const env = { ...inherited, ...engine?.env, ...(engine && { PADDOCK_TEST_IMAGE: engine.images.debian }) };
-  const pytest = spawn(python, ["-m", "pytest", "--quiet"], { cwd: join(root, "python"), env, stdio: "inherit" });
+  const argv = [python, "-m", "pytest", "--quiet"] as const;
+  // In the lab's network, neither Harbor nor Inspect can reach a public host.
+  const [program, ...args] = engine?.lab.onEngineHost(argv) ?? argv;
+  const pytest = spawn(program, args, { cwd: join(root, "python"), env, stdio: "inherit" });
   expect(await once(pytest, "exit")).toEqual([0, null]);
 });
