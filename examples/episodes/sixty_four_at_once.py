@@ -5,7 +5,6 @@ python examples/episodes/sixty_four_at_once.py docker debian:12   in containers
 """
 
 import asyncio
-import contextlib
 import sys
 from pathlib import Path
 from statistics import mean
@@ -40,12 +39,12 @@ class Model:
 
 async def play(model: Model, task: Path, number: int, env: str, image: str | None) -> float | None:
     episode = None
+    params = {"image": image} if image else {}
     try:
-        async with paddock.open_task(task, env=env, env_params={"image": image} if image else {}) as episode:
+        # The wait for the rest of the batch must not count as the agent's time.
+        async with paddock.open_task(task, env=env, env_params=params, ignore_agent_timeout=True) as episode:
             command = await model.command_for(episode.instruction, task, number)
-            # Work that ran out of time is still scored.
-            with contextlib.suppress(paddock.AgentTimeoutError):
-                await episode.session.exec(command, timeout=60)
+            await episode.session.exec(command, timeout=300)
             return (await episode.verify()).rewards["reward"]
     except paddock.PaddockError as error:
         # An episode that raises has no score. Leave it out of the batch, and do not count it as 0.

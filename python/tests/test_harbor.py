@@ -18,7 +18,7 @@ from harbor.models.trial.paths import TrialPaths
 from paddock.harbor import PaddockEnvironment
 
 # `npm run differential -- --plugin` runs all of them.
-TASKS = ["env-by-phase", "separate-verifier", "timeout-foreground-work", "user-agent", "workdir-task-toml"]
+TASKS = ["agent-exit-code", "env-by-phase", "separate-verifier", "user-agent", "workdir-task-toml"]
 FETCH = "curl -so /dev/null --max-time 20 -w '%{http_code}' allowed.test"
 
 

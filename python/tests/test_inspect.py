@@ -1,11 +1,17 @@
 import json
+import sys
 from pathlib import Path
 
 import pytest
-from inspect_ai.log import read_eval_log
 from support import has_container, run_python, write_files
 
 import paddock
+
+if sys.version_info < (3, 11):
+    pytest.skip("Inspect needs Python 3.11", allow_module_level=True)
+
+from inspect_ai.log import read_eval_log
+
 from paddock.inspect_ai import PaddockConfig, PaddockSandboxEnvironment
 
 TASK = """

@@ -1,8 +1,13 @@
 """Inspect's own checks of a sandbox provider, on Docker."""
 
+import sys
 from collections.abc import AsyncIterator
 
 import pytest
+
+if sys.version_info < (3, 11):
+    pytest.skip("Inspect needs Python 3.11", allow_module_level=True)
+
 from inspect_ai.util import SandboxEnvironment
 from inspect_ai.util._sandbox.self_check import *  # noqa: F403
 

@@ -84,16 +84,15 @@ def test_kill_9_leaves_no_container_even_if_a_forked_child_lives_on(image: str) 
         assert not has_container(name)
 
 
-async def test_a_cancelled_open_leaves_nothing_even_if_it_had_succeeded(session: paddock.Session) -> None:
-    before = set(Path(session.root_dir).parent.glob("paddock-*"))
-    connection = _server._current
+async def test_a_cancelled_open_leaves_nothing_even_if_it_had_succeeded(monkeypatch: pytest.MonkeyPatch) -> None:
+    connection = await _server.connect()
+    send, sent = connection.send, []
+    monkeypatch.setattr(connection, "send", lambda *arguments: sent.append(send(*arguments)) or sent[-1])
     opening = asyncio.create_task(paddock.open_session("host_process"))
-    while not connection._pending:
-        await asyncio.sleep(0)
-    (request,) = connection._pending.values()
+    await asyncio.sleep(0)
     # Blocking the loop keeps the answer from the task.
-    root_dir = Path(request.response.result(60)["result"]["rootDir"])
-    assert root_dir.exists() and root_dir not in before
+    root_dir = Path(sent[0].response.result()["result"]["rootDir"])
+    assert root_dir.exists()
     opening.cancel()
     await asyncio.wait([opening])
     assert opening.cancelled() and not root_dir.exists()

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Coroutine
+import contextlib
+import signal
+import threading
+from collections.abc import Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -16,6 +19,31 @@ def _is_in_event_loop() -> bool:
     except RuntimeError:
         return False
     return True
+
+
+@contextlib.contextmanager
+def _cancelling_at_ctrl_c(loop: asyncio.AbstractEventLoop, task: asyncio.Future[Result]) -> Iterator[None]:
+    """Delays the first KeyboardInterrupt. Raised inside the loop's own code, it could lose the task's wake-up."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    was_pressed = False
+
+    def on_ctrl_c(*_: object) -> None:
+        nonlocal was_pressed
+        was_pressed = True
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        loop.call_soon_threadsafe(task.cancel)
+
+    signal.signal(signal.SIGINT, on_ctrl_c)
+    try:
+        yield
+    finally:
+        if signal.getsignal(signal.SIGINT) is on_ctrl_c:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+    if was_pressed:
+        raise KeyboardInterrupt
 
 
 def _finish(loop: asyncio.AbstractEventLoop, task: asyncio.Future[Result]) -> None:
@@ -39,7 +67,8 @@ def run(call: Coroutine[Any, Any, Result]) -> Result:
     try:
         task = loop.create_task(call)
         try:
-            _finish(loop, task)
+            with _cancelling_at_ctrl_c(loop, task):
+                _finish(loop, task)
         except BaseException:
             # After Ctrl-C, the command is dead before the program sees the exception.
             if task.cancel():

@@ -5,12 +5,12 @@ import { findLab } from "@paddock/lab";
 import { runBenchmark } from "@paddock/runner";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { compareTask, type Scores } from "../src/compare.js";
-import { readDeliberate } from "../src/deliberate.js";
+import { inPlugin, readDeliberate } from "../src/deliberate.js";
 import { readHarborScores } from "../src/harbor/stored-scores.js";
 import { readPaddockScores } from "../src/paddock.js";
 import { DELIBERATE_FILE, OWN_TASKS_DIR, RECORDED_FILE } from "../src/paths.js";
 import { describeComparison } from "../src/report.js";
-import type { Agent } from "../src/score.js";
+import { AGENTS, type Agent } from "../src/score.js";
 import { findTasks } from "../src/tasks.js";
 
 const engine = findLab();
@@ -26,6 +26,13 @@ it("has Harbor's scores for the tasks as they are now", () => {
 
 it("lists deliberate differences only for tasks that exist", () => {
   expect(Object.keys(deliberate).filter((name) => !names.includes(name))).toEqual([]);
+});
+
+it("lets the plug-in differ only where Harbor's own environment gives no score", () => {
+  const overridden = Object.entries(inPlugin(deliberate)).flatMap(([name, entry]) =>
+    AGENTS.filter((agent) => agent in entry && harbor[name]?.[agent].rewards !== null).map((agent) => [name, agent]),
+  );
+  expect(overridden).toEqual([]);
 });
 
 describe.skipIf(!engine)("Paddock gives Harbor's score, or the listed one", () => {

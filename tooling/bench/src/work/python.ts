@@ -14,7 +14,8 @@ import type { Bench } from "./bench.js";
 const EXECS_PER_TURN = 25;
 const HARBOR_ROUNDS = 2;
 /** Their images stop at once, so none of Harbor's time is its wait of 10 s for a container that ignores SIGTERM. */
-const HARBOR_TASKS = ["env-by-phase", "reward-json", "separate-verifier", "user-agent"];
+const HARBOR_TASKS = ["agent-exit-code", "compose-main-only", "env-by-phase", "separate-verifier", "steps-files"];
+const FIRST_TRIAL = "The first trial of a job, which also starts the network gateway";
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
@@ -52,29 +53,35 @@ export async function pythonClient({ image, python }: Bench): Promise<void> {
   }
 }
 
-/** Harbor's own record of each trial, from its start to the end of its clean-up. */
-async function addTrialTimes(jobsDir: string, label: string, byTask: Map<string, Samples>): Promise<void> {
-  for (const path of await readdir(jobsDir, { recursive: true })) {
-    if (!/^\w+\/[^/]+__[^/]+\/result\.json$/.test(path)) continue;
-    const trial = JSON.parse(await readFile(join(jobsDir, path), "utf8"));
-    const durationMs = Date.parse(trial.finished_at) - Date.parse(trial.started_at);
-    byTask.get(basename(trial.task_id.path))?.[label]?.push(durationMs);
-  }
+/** Harbor's own record of each trial of a job, from its start to the end of its clean-up. The earliest comes first. */
+async function readTrials(jobDir: string): Promise<{ task: string; startedAtMs: number; durationMs: number }[]> {
+  const folders = (await readdir(jobDir)).filter((name) => name.includes("__"));
+  const trials = folders.map(async (name) => {
+    const trial = JSON.parse(await readFile(join(jobDir, name, "result.json"), "utf8"));
+    const startedAtMs = Date.parse(trial.started_at);
+    return { task: basename(trial.task_id.path), startedAtMs, durationMs: Date.parse(trial.finished_at) - startedAtMs };
+  });
+  return (await Promise.all(trials)).toSorted((left, right) => left.startedAtMs - right.startedAtMs);
 }
 
 /** The differential test runs the same trials in both environments, one at a time, and fails if a score differs. */
 export async function harborPlugin({ scratchDir, python }: Bench): Promise<void> {
-  const byTask = new Map<string, Samples>(HARBOR_TASKS.map((task) => [task, { "plug-in": [], "Harbor's Docker": [] }]));
+  const byTitle = new Map<string, Samples>();
   const tasks = HARBOR_TASKS.flatMap((task) => ["--task", task]);
-  for (let round = 0; round <= HARBOR_ROUNDS; round++) {
+  for (let round = 1; round <= HARBOR_ROUNDS; round++) {
     const output = join(scratchDir, `plugin-${round}`);
     const flags = ["--plugin", "--concurrency", "1", "--python", python, "--output", output, ...tasks];
     await run(process.execPath, [fromRoot("tooling/differential/dist/cli.js"), ...flags]);
-    // The first round fills both build caches.
-    if (round === 0) continue;
-    await addTrialTimes(join(output, "plugin"), "plug-in", byTask);
-    await addTrialTimes(join(output, "harbor"), "Harbor's Docker", byTask);
+    for (const [folder, label] of Object.entries({ plugin: "plug-in", harbor: "Harbor's Docker" })) {
+      for (const agent of ["oracle", "nop"]) {
+        for (const [index, { task, durationMs }] of (await readTrials(join(output, folder, agent))).entries()) {
+          const title = index === 0 ? FIRST_TRIAL : `One trial of ${task} in harbor run`;
+          const samples = byTitle.get(title) ?? {};
+          byTitle.set(title, { ...samples, [label]: [...(samples[label] ?? []), durationMs] });
+        }
+      }
+    }
   }
-  for (const [task, samples] of byTask)
-    report(`One trial of ${task} in harbor run`, samples, [{ ours: "plug-in", theirs: "Harbor's Docker", speedUp: 3 }]);
+  const target = { ours: "plug-in", theirs: "Harbor's Docker", speedUp: 3 };
+  for (const [title, samples] of byTitle) report(title, samples, title === FIRST_TRIAL ? [] : [target]);
 }
