@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 
 # uv installs Harbor and Inspect in a fraction of pip's time.
 "${1:-python3}" -m venv .cache/uv
-.cache/uv/bin/pip install --quiet uv
+.cache/uv/bin/pip install --quiet 'uv==0.13.*'
 uv=$PWD/.cache/uv/bin/uv
 
 # Harbor needs Python 3.12, which Debian 12 lacks. If neither the PATH, pyenv nor micromamba has it, uv downloads it.

@@ -186,7 +186,8 @@ class Sandbox:
         return FileStat._from_wire(await self._send("sandbox.stat", path=path, user=user).result())
 
     async def list(self, path: StrPath, *, user: User = None) -> builtins.list[FileEntry]:
-        return [FileEntry._from_wire(entry) for entry in await self._send("sandbox.list", path=path, user=user).result()]
+        entries = await self._send("sandbox.list", path=path, user=user).result()
+        return [FileEntry._from_wire(entry) for entry in entries]
 
     async def remove(self, path: StrPath, *, recursive: bool = False, force: bool = False, user: User = None) -> None:
         await self._send("sandbox.remove", path=path, recursive=recursive, force=force, user=user).result()

@@ -14,7 +14,7 @@ import type { Bench } from "./bench.js";
 const EXECS_PER_TURN = 25;
 const HARBOR_ROUNDS = 2;
 /** Their images stop at once, so none of Harbor's time is its wait of 10 s for a container that ignores SIGTERM. */
-const HARBOR_TASKS = ["agent-exit-code", "compose-main-only", "env-by-phase", "separate-verifier", "steps-files"];
+const HARBOR_TASKS = ["agent-exit-code", "compose-main-only", "env-by-phase", "separate-verifier"];
 const FIRST_TRIAL = "The first trial of a job, which also starts the network gateway";
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
