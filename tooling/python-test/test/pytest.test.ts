@@ -17,7 +17,8 @@ if (!isInstalled) {
 
 it.runIf(isInstalled)("passes pytest", { timeout: 1_200_000 }, async () => {
   const engine = findLab();
-  const { PADDOCK_COMMAND, ...inherited } = process.env;
+  // Without bytecode, each process would compile Harbor or Inspect again.
+  const { PADDOCK_COMMAND, PYTHONDONTWRITEBYTECODE, ...inherited } = process.env;
   const env = { ...inherited, ...engine?.env, ...(engine && { PADDOCK_TEST_IMAGE: engine.images.debian }) };
   const argv = [python, "-m", "pytest", "--quiet"] as const;
   // In the lab's network, neither Harbor nor Inspect can reach a public host.
