@@ -77,6 +77,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      json-rpc-2.0:
+        specifier: ^1.8.1
+        version: 1.8.1
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -430,6 +433,9 @@ importers:
       '@paddock/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@paddock/differential':
+        specifier: workspace:^
+        version: link:../differential
       '@paddock/env-docker':
         specifier: workspace:^
         version: link:../../packages/env-docker
@@ -652,6 +658,18 @@ importers:
       shell-quote:
         specifier: ^1.12.0
         version: 1.12.0
+
+  tooling/python-test:
+    devDependencies:
+      '@paddock/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
+      '@paddock/env-docker':
+        specifier: workspace:^
+        version: link:../../packages/env-docker
+      '@paddock/lab':
+        specifier: workspace:^
+        version: link:../lab
 
   tooling/soak:
     dependencies:
@@ -2497,6 +2515,9 @@ packages:
   jsep@1.6.0:
     resolution: {integrity: sha512-Y8Tr54CX7B5YGAwo7/n8eumidEX3Opx98RyyQVnlHqUaZcPA8uUzL2v1rshr9ypW9Q6hNjfJtg3sL+8kaNE7TA==}
     engines: {node: '>= 20.16.0'}
+
+  json-rpc-2.0@1.8.1:
+    resolution: {integrity: sha512-BmN42JKn6FI36pcMMzHCXQhpKNEfbeqgSIcUYHKnifq0/4Ey6PDinovwUOgajT7NsgUtpWdDXaCWlpI4LHXN3g==}
 
   json-schema-to-ts@3.1.1:
     resolution: {integrity: sha512-+DWg8jCJG2TEnpy7kOm/7/AxaYoaRbjVB4LFZLySZlWn8exGs3A4OLJR966cVvU26N7X9TWxl+Jsw7dzAqKT6g==}
@@ -5200,6 +5221,8 @@ snapshots:
       argparse: 2.0.1
 
   jsep@1.6.0: {}
+
+  json-rpc-2.0@1.8.1: {}
 
   json-schema-to-ts@3.1.1:
     dependencies:
