@@ -13,7 +13,8 @@ export interface Cluster {
   restartApiServer(): Promise<void>;
 }
 
-const asAdministrator = (args: readonly string[]) => [KUBECTL, ...KUBECTL_CACHE, "--kubeconfig", KUBECONFIG, ...args] as const;
+const asAdministrator = (args: readonly string[]) =>
+  [KUBECTL, ...KUBECTL_CACHE, "--kubeconfig", KUBECONFIG, ...args] as const;
 
 async function restartApiServer(): Promise<void> {
   const servers = allPids().filter(
