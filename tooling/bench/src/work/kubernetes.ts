@@ -2,12 +2,27 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { openSession } from "@paddock/core";
 import provider from "@paddock/env-kubernetes";
 import { type Cluster, findCluster, findLab } from "@paddock/lab";
 import { inTurns, report, timeMs } from "../measure.js";
 
 const ALLOWLIST = { network_mode: "allowlist", allowed_hosts: ["allowed.test"] } as const;
+const OPEN_ROUNDS = 20;
+const KUBELET_POLL_MS = 1000;
+
+/**
+ * The kubelet notices a started or stopped container at its next poll, so a start that follows a removal always meets the
+ * same part of that interval. This spreads a contender's starts over all of it.
+ */
+function spreadOverPoll(measure: () => Promise<number>): () => Promise<number> {
+  let round = 0;
+  return async () => {
+    await sleep(((round++ % OPEN_ROUNDS) / OPEN_ROUNDS) * KUBELET_POLL_MS);
+    return measure();
+  };
+}
 
 /** Counts from the moment at which the server has the pod until a watch shows it running. kubectl's start is left out. */
 async function barePodMs(cluster: Cluster, namespace: string, image: string): Promise<number> {
@@ -68,11 +83,11 @@ export async function kubernetes(): Promise<void> {
     };
     report("One small exec", await inTurns(execs, 30), [{ ours: "paddock", theirs: "kubectl exec", speedUp: 10 }]);
     const opens = {
-      paddock: () => openMs({}),
-      "paddock, with an allowlist": () => openMs({ network_policy: ALLOWLIST }),
-      "a bare pod": () => barePodMs(cluster, namespace, image),
+      paddock: spreadOverPoll(() => openMs({})),
+      "paddock, with an allowlist": spreadOverPoll(() => openMs({ network_policy: ALLOWLIST })),
+      "a bare pod": spreadOverPoll(() => barePodMs(cluster, namespace, image)),
     };
-    report("Open", await inTurns(opens, 9), [{ ours: "paddock", theirs: "a bare pod", speedUp: 1 / 1.2 }]);
+    report("Open", await inTurns(opens, OPEN_ROUNDS), [{ ours: "paddock", theirs: "a bare pod", speedUp: 1 / 1.2 }]);
   } finally {
     await cluster.kubectl(["delete", "namespace", namespace, "--wait=false"]);
   }
