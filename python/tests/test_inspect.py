@@ -75,8 +75,8 @@ async def test_a_compose_file_gives_one_sandbox_for_each_service(image: str, tmp
         await main.exec(["sh", "-c", "echo $WORD $VERSION $ANSWER $PWD >page"])
         assert (await sandboxes["client"].exec(["curl", "-s", "default:8000/page"])).stdout == "hello 3.10 no /tmp\n"
         assert (await main.exec(["/bin/sh", "-c", "exit 126"])).returncode == 126
-        with pytest.raises(OSError, match="NUL"):
-            await main.exec(["echo", "a\0b"])
+        refused = await main.exec(["echo", "a\0b"])
+        assert (refused.returncode, "NUL" in refused.stderr) == (126, True)
         long = await main.exec(["sh", "-c", "echo start; head -c 21000000 /dev/zero; echo end; exit 3"])
         assert (long.returncode, len(long.stdout), long.stdout.strip("\0")) == (3, 10 * 2**20, "end\n")
     finally:

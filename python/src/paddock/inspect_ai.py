@@ -173,7 +173,7 @@ class PaddockSandboxEnvironment(SandboxEnvironment):
                 raise
             # Inspect builds what the model sees from these fields.
             number = _ERROR_NUMBERS[error.code]
-            raise OSError(number, str(error) if file is None else os.strerror(number), file) from error
+            raise OSError(number, os.strerror(number), file) from error
         except (SessionEndedError, ServiceStoppedError, ProviderError) as error:
             # Inspect would hand this error to the model and score the sample, which is fair only if it was the cause.
             if error.from_inside or isinstance(error, ServiceStoppedError):
