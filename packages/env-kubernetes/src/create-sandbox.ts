@@ -17,7 +17,7 @@ import type { Spec } from "./options.js";
 import { LAPSED_EXIT_CODE, MAIN, type PodPlan, podManifest } from "./pod/manifest.js";
 import { firstPlan } from "./pod/plan.js";
 import { type Pod, statusOf } from "./pod/pod.js";
-import { waitForContainer } from "./pod/start.js";
+import { waitForContainer, waitForOnlyContainer } from "./pod/start.js";
 import { submit } from "./pod/submit.js";
 import { Waiting } from "./pod/waiting.js";
 import { Sandbox } from "./sandbox.js";
@@ -100,7 +100,10 @@ async function start(sandbox: Sandbox, attempt: Attempt): Promise<Correction | u
   await submit(pod, () => podManifest(spec, context, plan), waiting);
   if (plan.gatewayImage) await sandbox.network.start(spec.phases.setup.network, waiting);
   await sandbox.group?.prepare(waiting);
-  if ((await waitForContainer(pod, MAIN, waiting)) === "exited") return explainExit(pod, plan);
+  const outcome = await (plan.gatewayImage || sandbox.group
+    ? waitForContainer(pod, MAIN, waiting)
+    : waitForOnlyContainer(sandbox.main, waiting, () => sandbox.control.ask(":")));
+  if (outcome === "exited") return explainExit(pod, plan);
   try {
     return await raceAbort(prepare(sandbox, attempt), waiting.signal);
   } catch (error) {

@@ -158,6 +158,19 @@ describe.skipIf(!cluster).concurrent("faults", () => {
     expect(error).toMatchObject({ code: "unsupported", message: expect.stringContaining(name) });
   });
 
+  it("opens a pod that runs before the watch says so, once an earlier pod has shown how long a start takes", async () => {
+    let passesRunning: Promise<boolean> | boolean | undefined;
+    const passesWatchLine = (line) => !line.includes('"phase":"Running"') || passesRunning;
+    using proxy = await startProxy(space, { passesWatchLine });
+    // The first start seems slow, so that the second pod runs in that time on a busy machine too.
+    passesRunning = sleep(25_000, true);
+    await (await space.open({ kubeconfig: proxy.kubeconfig })).close();
+
+    passesRunning = false;
+    await using session = await space.open({ kubeconfig: proxy.kubeconfig });
+    expect((await session.exec("echo early")).stdout).toBe("early\n");
+  });
+
   it("costs the requests that the manual gives, with one watch for all pods", async () => {
     using proxy = await startProxy(space);
     const sessions = await Promise.all([1, 2, 3].map(() => space.open({ kubeconfig: proxy.kubeconfig })));

@@ -14,6 +14,8 @@ export interface Cluster {
   origin: string;
   /** The flags that send kubectl to the same place. */
   kubectlFlags: string[];
+  /** The shortest time that a pod has taken until the watch showed it running. */
+  fastestStartMs?: number;
 }
 
 const clusters = new Map<string, Promise<Cluster>>();

@@ -21,7 +21,10 @@ export async function resize(
 ): Promise<void> {
   const resources = requirementsOf(params, { cpu, memory_mb });
   const isApplied = (state: V1Pod): boolean => {
-    const { limits } = statusOf(state, MAIN)?.resources ?? {};
+    const status = statusOf(state, MAIN);
+    // Until the kubelet has seen the container run, its status shows the limits that it is meant to get.
+    if (!status?.state?.running) return false;
+    const { limits } = status.resources ?? {};
     return Object.entries(resources.limits ?? {}).every(([name, wanted]) => {
       return Math.abs(parseQuantity(limits?.[name]) - parseQuantity(wanted)) < 1e-6;
     });

@@ -1,8 +1,10 @@
 import type { V1ContainerStatus } from "@kubernetes/client-node";
-import { PaddockError } from "@paddock/core/provider";
+import { PaddockError, settlesWithin } from "@paddock/core/provider";
 import { explainLoss } from "./loss.js";
-import { type Pod, statusOf } from "./pod.js";
+import { type Container, type Pod, statusOf } from "./pod.js";
 import type { Waiting } from "./waiting.js";
+
+const START_MARGIN = 1.25;
 
 /** The runtime passes on a registry's refusal only as text. */
 function pullError(image: string, reason: string, said: string): PaddockError {
@@ -54,4 +56,30 @@ export async function waitForContainer(pod: Pod, name: string, waiting: Waiting)
   }, waiting.signal);
   waiting.forRoom(undefined);
   return hasExited() ? "exited" : "running";
+}
+
+/**
+ * The kubelet reports a started container only at its next poll, up to a second late, but accepts an exec at once. So
+ * this tries one, when earlier pods suggest that it will work. If it fails, the watch says what became of the container.
+ */
+export async function waitForOnlyContainer(
+  { pod, name }: Container,
+  waiting: Waiting,
+  tryExec: () => Promise<unknown>,
+): Promise<"running" | "exited"> {
+  const { cluster } = pod;
+  const startedAtMs = performance.now();
+  const reported = waitForContainer(pod, name, waiting).then((outcome) => {
+    cluster.fastestStartMs = Math.min(cluster.fastestStartMs ?? Infinity, performance.now() - startedAtMs);
+    return outcome;
+  });
+  if (!cluster.fastestStartMs || (await settlesWithin(reported, cluster.fastestStartMs * START_MARGIN)))
+    return reported;
+  // Until its node has reported on the pod, an exec cannot reach it.
+  if (!statusOf(pod.state, name)) return reported;
+  const tried = tryExec().then(
+    () => "running" as const,
+    () => reported,
+  );
+  return Promise.race([reported, tried]);
 }

@@ -11,11 +11,15 @@ import type { Namespace } from "./cluster.js";
 /**
  * Stands between the provider and the real API server. `onCall` gets each call as a word, such as "POST pods", "exec" or
  * "watch", and can answer in the server's place by returning `{status, headers}`. `editPod` can change a new pod,
- * as an admission webhook does.
+ * as an admission webhook does. `passesWatchLine` can delay or drop an event of a watch.
  */
 export async function startProxy(
   { config, folder }: Namespace,
-  { onCall = (_call: string): unknown => undefined, editPod = (_pod): unknown => undefined } = {},
+  {
+    onCall = (_call: string): unknown => undefined,
+    editPod = (_pod): unknown => undefined,
+    passesWatchLine = (_line: string): unknown => true,
+  } = {},
 ) {
   const [{ cluster }] = config.clusters;
   const target = {
@@ -31,6 +35,15 @@ export async function startProxy(
     return onCall(calls.at(-1));
   };
 
+  async function* passLines(response) {
+    let rest = "";
+    for await (const text of response.setEncoding("utf8")) {
+      const lines = (rest + text).split("\n");
+      rest = lines.pop();
+      for (const line of lines) if (await passesWatchLine(line)) yield `${line}\n`;
+    }
+  }
+
   const server = createServer(async (near, answer) => {
     const own = note(near);
     if (own) return void answer.writeHead(own.status, own.headers).end("Try again");
@@ -40,7 +53,8 @@ export async function startProxy(
     if (pod) editPod(pod);
     const far = request({ ...target, method, path, headers: { ...headers, host: target.host } }, (response) => {
       answer.writeHead(response.statusCode, response.headers).flushHeaders();
-      pipeline(response, answer, () => {});
+      if (path.includes("watch=true")) pipeline(response, passLines, answer, () => {});
+      else pipeline(response, answer, () => {});
     });
     pipeline(pod ? [JSON.stringify(pod)] : near, far, () => {});
   });
