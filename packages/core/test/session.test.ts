@@ -1,4 +1,5 @@
 import { PassThrough, Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
 import { describe, expect, it, vi } from "vitest";
@@ -260,6 +261,25 @@ describe("phases", () => {
       { phase: "run", count: 1 },
     ]);
   });
+});
+
+it("gives a spawned process to its reader when stdout fills a connection that stderr shares", async () => {
+  const stderrs = [];
+  const { provider } = localProvider({
+    driver: (base) => ({
+      async start(argv) {
+        const shell = await base.start(argv);
+        stderrs.push(shell.stderr);
+        return shell;
+      },
+    }),
+  });
+  await using session = await openSession(provider);
+  for (const stderr of stderrs) stderr.pause();
+  const child = await session.spawn("head -c 4000000 /dev/zero");
+  for (const stderr of stderrs) stderr.resume();
+  expect((await buffer(child.stdout)).length).toBe(4_000_000);
+  expect(await child.wait()).toMatchObject({ exitCode: 0 });
 });
 
 it("removes a snapshot that arrives after its session has ended", async () => {

@@ -92,6 +92,8 @@ export class Job {
   private deliver(stream: StreamName, bytes: Buffer): void {
     const output = this.outputs[stream];
     if (!output.writable || output.write(bytes) || this.ignoresBackPressure) return;
+    // Output shows that the command runs. Where both streams share a connection, the pause also holds back that report.
+    this.started.resolve(true);
     const source = this.shell.process[stream];
     if (source.isPaused()) return;
     const resume = (): void => {
