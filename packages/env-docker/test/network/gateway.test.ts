@@ -40,7 +40,7 @@ async function useGatewayImage(lines) {
 /** The lab's engine shares this machine's pids. */
 async function gatewayProcess(script) {
   const { Titles, Processes } = await (await gateway()).top();
-  const row = Processes.find((cells) => cells.at(-1).endsWith(script));
+  const row = Processes.find((cells) => cells.at(-1).includes(`/${script} `));
   return Number(row[Titles.indexOf("PID")]);
 }
 
