@@ -26,7 +26,6 @@ async function sweep(): Promise<boolean> {
   await Promise.allSettled(volumes.map(({ Name }) => docker.getVolume(Name).remove()));
   const networks = await docker.listNetworks({ filters });
   await Promise.allSettled(networks.map(({ Id }) => docker.getNetwork(Id).remove()));
-  await removeSharedNetwork(docker);
   // If another process's fork still uses a snapshot, the snapshot is untagged now and deleted when that fork closes.
   for (const snapshot of await listSnapshots(docker, label)) await removeSnapshot(docker, snapshot);
   const isNetworkNeeded = unwanted.length < containers.length;
@@ -36,3 +35,11 @@ async function sweep(): Promise<boolean> {
 setTimeout(() => process.exit(1), GIVE_UP_MS).unref();
 const watchUntil = Date.now() + ((process.argv[2] as GuardState) === "creating" ? LATE_CREATE_MS : 0);
 while (!(await sweep().catch(() => false)) || Date.now() < watchUntil) await sleep(ROUND_INTERVAL_MS);
+// Only once, because each removal makes another process's open start again if it was about to join that network.
+while (
+  !(await removeSharedNetwork(docker).then(
+    () => true,
+    () => false,
+  ))
+)
+  await sleep(ROUND_INTERVAL_MS);

@@ -1,3 +1,6 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
 import { collectGarbage, listOwned, removeIdleResources } from "@paddock/core";
 import { startPrivateEngine } from "@paddock/lab";
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
@@ -46,6 +49,18 @@ describe.skipIf(!lab)("the shared network, on an engine with no gateway image", 
       expect(await passes(session, "wget -qO- allowed.test && wget -qO- host.docker.internal:11434")).toBe(true);
       await session.close();
     }
+  });
+
+  it("is left to other processes while the guard of a dead one watches for a late container", async () => {
+    await (await open()).close();
+    const sweeper = spawn(process.execPath, [join(import.meta.dirname, "../../dist/sweeper.js"), "creating"]);
+    const exit = once(sweeper, "exit");
+    const startedAtMs = Date.now();
+    const { address, apiVersion } = client;
+    sweeper.stdin.end(JSON.stringify({ address, apiVersion, label: "paddock.owner=nobody" }));
+    await expect.poll(networks, { ...PATIENCE, interval: 500 }).toEqual([]);
+    expect(Date.now() - startedAtMs).toBeGreaterThanOrEqual(20_000);
+    expect(await exit).toEqual([0, null]);
   });
 
   it("is not replaced by someone else's network of the same name", async () => {
