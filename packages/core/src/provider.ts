@@ -38,8 +38,16 @@ export { commandRunner, type RunCommand } from "./provider-kit/run-command.js";
 export { type ImageConfig, serviceConfigOf } from "./provider-kit/services/config.js";
 export { serviceFailure } from "./provider-kit/services/failure.js";
 export { waitForServiceHealth } from "./provider-kit/services/health.js";
-export { findCopySources, namedVolumesOf } from "./provider-kit/services/mounts.js";
+export { findCopySources, isWithinFolder, namedVolumesOf } from "./provider-kit/services/mounts.js";
 export { OutputTail } from "./provider-kit/services/output-tail.js";
+export {
+  lateServiceError,
+  requireAwaitedHealthcheck,
+  type ServiceGoal,
+  type StartedService,
+  serviceExitError,
+  waitUntilServiceReady,
+} from "./provider-kit/services/readiness.js";
 export { StartOrder } from "./provider-kit/services/start-order.js";
 export { type Member, memberNameOf, planMembers } from "./provider-kit/services/topology.js";
 export { type Account, asUser, findAccount } from "./provider-kit/users.js";
@@ -54,7 +62,7 @@ export { destroyLateCreate, removeAndConfirm } from "./remote/removal.js";
 export { parseRetryAfterMs, retryWithBackoff } from "./remote/retry.js";
 export { threadVariables } from "./remote/thread-variables.js";
 export { SharedWork, type Waiter, type WorkContext } from "./shared-work.js";
-export { quoteShell } from "./shell/quote.js";
+export { quoteShell, readableCommand } from "./shell/quote.js";
 export { execWithVariables, isShellName, planVariables } from "./shell/variables.js";
 export { joinSockets } from "./sockets.js";
 export { allowlistEntryKind, splitHostEntry } from "./spec/host-entry.js";

@@ -13,8 +13,8 @@ import {
   type NetworkPolicy,
   PaddockError,
   type PreparedWorkdir,
-  quoteShell,
   type Resources,
+  readableCommand,
   type SandboxDriver,
   type StartOptions,
   settlesWithin,
@@ -87,10 +87,7 @@ export class Sandbox implements SandboxDriver {
 
   get kept(): KeptSandbox | undefined {
     const { name, cluster } = this.pod;
-    const kubectl = [
-      "kubectl",
-      ...cluster.kubectlFlags.map((word) => (/^[\w@:/.-]+$/.test(word) ? word : quoteShell(word))),
-    ].join(" ");
+    const kubectl = readableCommand(["kubectl", ...cluster.kubectlFlags]);
     const enterCommand = `${kubectl} exec -it ${name} -c ${MAIN} -- sh`;
     return this.params.keep ? { enterCommand, removeCommand: `${kubectl} delete pod ${name}` } : undefined;
   }

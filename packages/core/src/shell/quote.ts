@@ -3,6 +3,11 @@ export function quoteShell(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
+/** A command for a person to copy, in which only the words that need quotes have them. */
+export function readableCommand(argv: readonly string[]): string {
+  return argv.map((word) => (/^[\w@:/.-]+$/.test(word) ? word : quoteShell(word))).join(" ");
+}
+
 /** Shell code that runs a script with these words as `$1` and on. */
 export function withArguments(script: string, words: readonly (string | number)[]): string {
   return `set -- ${words.map((word) => quoteShell(String(word))).join(" ")}\n${script}\n`;

@@ -3,8 +3,8 @@ import {
   LABELS,
   PaddockError,
   prepareWorkdir,
-  quoteShell,
   raceAbort,
+  readableCommand,
   type SandboxDriver,
 } from "@paddock/core/provider";
 import { connectEngine, type Engine } from "../engine/index.js";
@@ -27,10 +27,7 @@ import { SharedStore } from "./shared-store.js";
 import { planStartup, runStartup } from "./startup.js";
 
 function keptCommands({ address }: Engine, name: string, workdir: string): SandboxDriver["kept"] {
-  const command = (...args: string[]): string =>
-    ["docker", ...address.cliFlags, ...args]
-      .map((word) => (/^[\w@:/.-]+$/.test(word) ? word : quoteShell(word)))
-      .join(" ");
+  const command = (...args: string[]): string => readableCommand(["docker", ...address.cliFlags, ...args]);
   return { enterCommand: command("exec", "-it", "-w", workdir, name, "sh"), removeCommand: command("rm", "-fv", name) };
 }
 

@@ -1,6 +1,7 @@
 import {
   type CreateContext,
   type DriverService,
+  lateServiceError,
   MAIN_SERVICE,
   PaddockError,
   raceAbort,
@@ -144,9 +145,6 @@ export class ServiceGroup {
 
   private blameSlowService(): void {
     const slow = this.launches.find(({ awaited }) => awaited);
-    if (!slow) return;
-    const code = slow.awaited === "become healthy" ? "healthcheck_failed" : "open_failed";
-    const late = new PaddockError(code, `it did not ${slow.awaited} within setup.build_timeout_seconds`);
-    void this.watch(slow, Promise.reject(late));
+    if (slow?.awaited) void this.watch(slow, Promise.reject(lateServiceError(slow.awaited)));
   }
 }

@@ -1,15 +1,16 @@
 import {
   type CreateContext,
-  type HealthProbe,
-  healthcheckOf,
-  PaddockError,
-  paramError,
+  type PaddockError,
   raceAbort,
+  requireAwaitedHealthcheck,
+  type ServiceGoal,
   type ServiceParams,
+  type StartedService,
   type StartOrder,
   serviceConfigOf,
+  serviceExitError,
   serviceFailure,
-  waitForServiceHealth,
+  waitUntilServiceReady,
 } from "@paddock/core/provider";
 import type Docker from "dockerode";
 import { createContainer, type Engine, engineCall, type Image } from "../engine/index.js";
@@ -17,7 +18,7 @@ import { type ResolvedImage, resolveImage } from "../image/resolve.js";
 import type { DockerParams } from "../options.js";
 import { checkWarnings } from "../sandbox/container.js";
 import { probe } from "../sandbox/healthcheck.js";
-import { exitCodeOf, waitForExit, waitUntilSettled } from "./readiness.js";
+import { exitCodeOf, waitForExit, waitOutRestarts } from "./readiness.js";
 import { sideSettings } from "./settings.js";
 import { SideService } from "./side-service.js";
 
@@ -31,15 +32,12 @@ export interface LaunchParts {
   endpoint: SideService["endpoint"];
 }
 
-const exited = (exitCode: number, when = ""): PaddockError =>
-  new PaddockError("open_failed", `its program exited with code ${exitCode}${when}`);
-
 /** Takes one side service from its image to the state that the open waits for. */
 export class Launch {
   readonly containerName: string;
   service: SideService | undefined;
   /** Set while the open waits for the service's own program. */
-  awaited: "become healthy" | "complete" | "stop restarting" | undefined;
+  awaited: ServiceGoal | undefined;
   private hasStarted = false;
 
   constructor(
@@ -61,14 +59,14 @@ export class Launch {
     this.hasStarted = true;
     this.reportRemoval(service);
     order.reach(this.name, "started");
-    await this.waitUntilReady(service, resolved.image);
+    await waitUntilServiceReady(order, this.started(service, resolved.image), signal);
     this.awaited = undefined;
   }
 
   /** Throws if the program has failed since it became ready. */
   async confirm(): Promise<void> {
     const exitCode = this.service && (await exitCodeOf(this.service));
-    if (exitCode) throw exited(exitCode);
+    if (exitCode) throw serviceExitError(exitCode);
   }
 
   explain(error: unknown): Promise<PaddockError> {
@@ -87,10 +85,7 @@ export class Launch {
   private async create({ image, reference }: ResolvedImage): Promise<SideService> {
     const { engine, params, context, order, endpoint } = this.parts;
     const { name, settings } = this;
-    if (order.isAwaited(name, "healthy") && !healthcheckOf(serviceConfigOf(image.Config, settings))) {
-      const problem = "another service waits for it to be healthy, and neither it nor its image has a check";
-      throw paramError("invalid_spec", ["setup", "services", name, "healthcheck"], problem, "Add one");
-    }
+    requireAwaitedHealthcheck(order, name, serviceConfigOf(image.Config, settings));
     const own = sideSettings(settings, await engine.info());
     const HostConfig = { ...own.HostConfig, ...(await this.parts.hostConfig()) };
     const Labels = { ...params.labels, ...context.labels };
@@ -108,29 +103,16 @@ export class Launch {
     return this.service;
   }
 
-  private async waitUntilReady(service: SideService, image: Image): Promise<void> {
-    const { engine, context, order } = this.parts;
-    const done = new AbortController();
-    const signal = AbortSignal.any([context.signal, done.signal]);
-    const check = healthcheckOf(serviceConfigOf(image.Config, this.settings));
-    const mustComplete = order.isAwaited(this.name, "completed");
-    const needsHealth = check && (!mustComplete || order.isAwaited(this.name, "healthy"));
-    try {
-      const exiting = waitForExit(service, signal);
-      if (needsHealth) {
-        this.awaited = "become healthy";
-        const failing = exiting.then((exitCode) => Promise.reject(exited(exitCode, " before it was healthy")));
-        const run: HealthProbe = (argv, timeoutMs) => probe(engine, service.container.id, argv, { timeoutMs });
-        await Promise.race([failing, waitForServiceHealth(check, run, signal)]);
-        order.reach(this.name, "healthy");
-        if (!mustComplete) return;
-      }
-      this.awaited = mustComplete ? "complete" : "stop restarting";
-      const exitCode = await (mustComplete ? exiting : Promise.race([exiting, waitUntilSettled(service, signal)]));
-      if (exitCode) throw exited(exitCode);
-      order.reach(this.name, "completed");
-    } finally {
-      done.abort();
-    }
+  private started(service: SideService, image: Image): StartedService {
+    return {
+      name: this.name,
+      config: serviceConfigOf(image.Config, this.settings),
+      probe: (argv, timeoutMs) => probe(this.parts.engine, service.container.id, argv, { timeoutMs }),
+      waitForExit: (signal) => waitForExit(service, signal),
+      waitOutRestarts: (signal) => waitOutRestarts(service, signal),
+      onWait: (goal) => {
+        this.awaited = goal;
+      },
+    };
   }
 }

@@ -2,8 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { PaddockError } from "@paddock/core/provider";
 import type { SideService } from "./side-service.js";
 
-/** Compose first looks at a service this long after its start, and so notices one that fails at once. */
-const SETTLE_MS = 500;
 const POLL_MS = 100;
 
 /** Resolves to the exit code once the service has ended for good, which it has not while the engine restarts it. */
@@ -22,8 +20,6 @@ export async function exitCodeOf(service: SideService): Promise<number | undefin
   return state.Running || state.Restarting ? undefined : state.ExitCode;
 }
 
-/** For a service without a health check. It waits out restarts. */
-export async function waitUntilSettled(service: SideService, signal: AbortSignal): Promise<void> {
-  await sleep(SETTLE_MS, undefined, { signal });
+export async function waitOutRestarts(service: SideService, signal: AbortSignal): Promise<void> {
   while ((await service.state())?.Restarting) await sleep(POLL_MS, undefined, { signal });
 }

@@ -1,7 +1,8 @@
 import { stat } from "node:fs/promises";
-import { posix, relative, sep } from "node:path";
+import { posix, relative } from "node:path";
 import {
   findCopySources,
+  isWithinFolder,
   namedVolumesOf,
   packOwnedEntries,
   type ServiceMount,
@@ -18,9 +19,8 @@ interface Copy {
   entry: string;
 }
 
-const isWithin = (path: string, folder: string): boolean => relative(folder, path).split(sep)[0] !== "..";
 export const isInside = (path: string, folder: string): boolean =>
-  relative(folder, path) !== "" && isWithin(path, folder);
+  relative(folder, path) !== "" && isWithinFolder(path, folder);
 
 function volumeMount(volume: string, target: string, options: { NoCopy: boolean }): Docker.MountSettings {
   return { Type: "volume", Source: volume, Target: target, VolumeOptions: options as never };
@@ -95,7 +95,7 @@ export class GroupVolumes {
     return this.folders
       .filter((folder) => isInside(folder, path))
       .map((folder) => this.mountCopy(folder, posix.join(outer.target, relative(path, folder))))
-      .filter(({ Target }) => !covers.some(({ target }) => isWithin(Target, target)));
+      .filter(({ Target }) => !covers.some(({ target }) => isWithinFolder(Target, target)));
   }
 
   private mountCopy(path: string, target: string): Docker.MountSettings {
@@ -120,7 +120,7 @@ export class GroupVolumes {
     const paths = [...new Set(this.sources.values())].sort();
     if (paths.length === 0) return;
     for (const path of paths) if ((await stat(path)).isDirectory()) this.folders.push(path);
-    const rootOf = (path: string): string => this.folders.findLast((folder) => isWithin(path, folder)) ?? path;
+    const rootOf = (path: string): string => this.folders.findLast((folder) => isWithinFolder(path, folder)) ?? path;
     const volumes = await settleAll(
       [...new Set(paths.map(rootOf))].map(async (root, index) => {
         const name = await this.createVolume(`copy-${index}`);

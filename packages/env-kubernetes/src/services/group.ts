@@ -3,14 +3,18 @@ import {
   type CreateContext,
   type DriverService,
   healthcheckOf,
+  lateServiceError,
   MAIN_SERVICE,
   messageOf,
   PaddockError,
   raceAbort,
+  type ServiceGoal,
+  type StartedService,
+  serviceExitError,
   serviceFailure,
   settlesWithin,
   waitForHealthcheck,
-  waitForServiceHealth,
+  waitUntilServiceReady,
 } from "@paddock/core/provider";
 import { type Container, statusOf } from "../pod/pod.js";
 import { waitForContainer } from "../pod/start.js";
@@ -24,18 +28,14 @@ import { Program } from "./program.js";
 import { SideService } from "./side-service.js";
 import { startMain } from "./start-main.js";
 
-/** Compose first looks at a service this long after its start, and so notices one that fails at once. */
-const SETTLE_MS = 500;
-
-const exited = (exitCode: number, when = ""): PaddockError =>
-  new PaddockError("open_failed", `its program exited with code ${exitCode}${when}`);
+const RESTART_POLL_MS = 500;
 
 /** The services of one pod. */
 export class Group {
   private readonly sides = new Map<string, SideService>();
   private readonly mainProgram: Program;
   /** What the open waits for from each service's own program. */
-  private readonly awaited = new Map<string, "become healthy" | "complete" | "stop restarting">();
+  private readonly awaited = new Map<string, ServiceGoal>();
 
   constructor(
     private readonly plan: GroupPlan,
@@ -85,10 +85,10 @@ export class Group {
     const { services, order } = this.plan;
     for (const { name } of services) order.reach(name, "created");
     waiting.explainWith(() => {
-      const [name, what] = [...this.awaited][0] ?? [];
-      const code = what === "become healthy" ? "healthcheck_failed" : "open_failed";
-      const late = new PaddockError(code, `it did not ${what} within setup.build_timeout_seconds`);
-      return name === undefined ? undefined : serviceFailure(name, late, this.logOf(name));
+      const [slow] = this.awaited;
+      if (!slow) return undefined;
+      const [name, goal] = slow;
+      return serviceFailure(name, lateServiceError(goal), this.logOf(name));
     });
     const blaming = (name: string, work: Promise<void>): Promise<void> =>
       work.catch(async (error: unknown) => Promise.reject(await serviceFailure(name, error, this.logOf(name))));
@@ -96,7 +96,7 @@ export class Group {
     for (const [name, side] of this.sides) {
       // One that is about to restart has not failed.
       const exitCode = (await settlesWithin(side.ended, 0)) && (await side.ended);
-      if (exitCode) await blaming(name, Promise.reject(exited(exitCode)));
+      if (exitCode) await blaming(name, Promise.reject(serviceExitError(exitCode)));
     }
   }
 
@@ -150,29 +150,16 @@ export class Group {
     const { order } = this.plan;
     await side.launch();
     order.reach(name, "started");
-    const done = new AbortController();
-    const signal = AbortSignal.any([this.context.signal, done.signal]);
-    const check = healthcheckOf(config);
-    const mustComplete = order.isAwaited(name, "completed");
-    const settle = async (): Promise<undefined> => {
-      do await sleep(SETTLE_MS, undefined, { signal });
-      while ((await side.exitCode()) !== undefined);
+    const started: StartedService = {
+      name,
+      config,
+      probe: healthProbe(this.containerOf(container), user),
+      waitForExit: () => side.ended,
+      async waitOutRestarts(signal) {
+        while ((await side.exitCode()) !== undefined) await sleep(RESTART_POLL_MS, undefined, { signal });
+      },
+      onWait: (goal) => this.awaited.set(name, goal),
     };
-    try {
-      if (check && (!mustComplete || order.isAwaited(name, "healthy"))) {
-        this.awaited.set(name, "become healthy");
-        const failing = side.ended.then((exitCode) => Promise.reject(exited(exitCode, " before it was healthy")));
-        const probe = healthProbe(this.containerOf(container), user);
-        await Promise.race([failing, waitForServiceHealth(check, probe, signal)]);
-        order.reach(name, "healthy");
-        if (!mustComplete) return;
-      }
-      this.awaited.set(name, mustComplete ? "complete" : "stop restarting");
-      const exitCode = await (mustComplete ? side.ended : Promise.race([side.ended, settle()]));
-      if (exitCode) throw exited(exitCode);
-      order.reach(name, "completed");
-    } finally {
-      done.abort();
-    }
+    await waitUntilServiceReady(order, started, this.context.signal);
   }
 }

@@ -1,6 +1,6 @@
 import { basename, posix, relative, sep } from "node:path";
 import type { V1Volume, V1VolumeMount } from "@kubernetes/client-node";
-import type { ServiceMount, ServiceParams } from "@paddock/core/provider";
+import { isWithinFolder, type ServiceMount, type ServiceParams } from "@paddock/core/provider";
 
 /** The volume with the copies of the host's files, and with each service's /etc/hosts. */
 export const FILES = "files";
@@ -15,8 +15,6 @@ export function tmpfsSizeOf(options = ""): string | undefined | false {
   return amount !== undefined && `${amount}${SIZE_UNITS[unit as keyof typeof SIZE_UNITS]}`;
 }
 
-const isWithin = (path: string, folder: string): boolean => relative(folder, path).split(sep)[0] !== "..";
-
 /** Turns the mounts of a group's services into the volumes of its pod. */
 export class PodMounts {
   readonly volumes: V1Volume[] = [{ name: FILES, emptyDir: {} }];
@@ -28,7 +26,7 @@ export class PodMounts {
   constructor(private readonly sources: ReadonlyMap<string, string>) {
     const paths = [...new Set(sources.values())];
     this.copies = paths
-      .filter((path) => !paths.some((other) => other !== path && isWithin(path, other)))
+      .filter((path) => !paths.some((other) => other !== path && isWithinFolder(path, other)))
       .map((path, index) => ({ path, name: `copy-${index}-${basename(path).slice(0, 100)}` }));
   }
 
@@ -55,7 +53,7 @@ export class PodMounts {
     if (mount.type === "tmpfs") return { name: this.addTmpfs(tmpfsSizeOf(mount.options) || undefined) };
     if (mount.type === "copy") {
       const path = this.sources.get(mount.source) as string;
-      const root = this.copies.find((copy) => isWithin(path, copy.path)) as PodMounts["copies"][number];
+      const root = this.copies.find((copy) => isWithinFolder(path, copy.path)) as PodMounts["copies"][number];
       return { name: FILES, subPath: posix.join(root.name, ...relative(root.path, path).split(sep)) };
     }
     const name = (mount.source && this.named.get(mount.source)) || this.add({});

@@ -1,13 +1,13 @@
 import {
   type CreateContext,
   findCopySources,
-  healthcheckOf,
   type ImageConfig,
   MAIN_SERVICE,
   memberNameOf,
   paramError,
   planMembers,
   type Resources,
+  requireAwaitedHealthcheck,
   type ServiceParams,
   type ServicesParams,
   StartOrder,
@@ -100,11 +100,7 @@ export async function planGroup(params: Params, context: CreateContext): Promise
   const resources = resourcesOf(context, hasOthersFiles);
   const mounts = new PodMounts(await findCopySources(services));
   const plans = await Promise.all([...order.names].map((name, index) => planService(params, context, name, index)));
-  for (const { name, config } of plans) {
-    if (!order.isAwaited(name, "healthy") || healthcheckOf(config)) continue;
-    const problem = "another service waits for it to be healthy, and neither it nor its image has a check";
-    throw paramError("invalid_spec", ["setup", "services", name, "healthcheck"], problem, "Add one", { service: name });
-  }
+  for (const { name, config } of plans) requireAwaitedHealthcheck(order, name, config);
   refuseSharedPorts(services, plans, order);
   if (planMembers(services).length > 1) {
     const message = "The services run in one pod, so they share their ports and their loopback";

@@ -1,6 +1,12 @@
 import { realpath } from "node:fs/promises";
+import { relative, sep } from "node:path";
 import { messageOf, paramError } from "../../errors.js";
 import type { ServiceParams, ServicesParams } from "../../spec/service-params.js";
+
+/** True for the folder itself too. Links are not followed. */
+export function isWithinFolder(path: string, folder: string): boolean {
+  return relative(folder, path).split(sep)[0] !== "..";
+}
 
 export function namedVolumesOf({ mounts = [] }: ServiceParams): string[] {
   return mounts.flatMap((mount) => (mount.type === "volume" && mount.source ? [mount.source] : []));
