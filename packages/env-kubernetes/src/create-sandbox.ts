@@ -1,7 +1,6 @@
 import {
   type CreateContext,
   healthcheckOf,
-  messageOf,
   PaddockError,
   pollEntrypoint,
   prepareWorkdir,
@@ -16,7 +15,7 @@ import { startsWithGateway } from "./network/containers.js";
 import type { Spec } from "./options.js";
 import { LAPSED_EXIT_CODE, MAIN, type PodPlan, podManifest } from "./pod/manifest.js";
 import { firstPlan } from "./pod/plan.js";
-import { type Pod, statusOf } from "./pod/pod.js";
+import type { Pod } from "./pod/pod.js";
 import { waitForContainer, waitForOnlyContainer } from "./pod/start.js";
 import { submit } from "./pod/submit.js";
 import { Waiting } from "./pod/waiting.js";
@@ -44,13 +43,13 @@ interface Attempt {
 }
 
 async function explainExit(pod: Pod, plan: PodPlan): Promise<Correction> {
-  const { exitCode, reason, message } = statusOf(pod.state, MAIN)?.state?.terminated ?? {};
+  const { exitCode, reason, message } = pod.exitOf(MAIN) ?? {};
   if (exitCode === LAPSED_EXIT_CODE) {
     const problem =
       "The pod stopped before its first heartbeat reached it. For a slow cluster, raise owner_timeout_seconds";
     throw new PaddockError("open_failed", problem, { retryable: true });
   }
-  const log = await pod.cluster.pods.readLog(pod.name, MAIN).catch((error: unknown) => `(${messageOf(error)})`);
+  const log = await pod.describeLog(MAIN);
   if (plan.runsEntrypoint && !plan.image.config && BARE_SHELL_OUTPUT.test(log)) return { runsEntrypoint: false };
   const said = JSON.stringify((reason === "StartError" ? (message ?? log) : log).trim().slice(-MAX_QUOTED_LENGTH));
   const [program, hint] = plan.runsEntrypoint
@@ -108,7 +107,7 @@ async function start(sandbox: Sandbox, attempt: Attempt): Promise<Correction | u
     return await raceAbort(prepare(sandbox, attempt), waiting.signal);
   } catch (error) {
     // The container may have exited just now, which the kubelet takes a moment to report.
-    const hasExited = (): boolean => statusOf(pod.state, MAIN)?.state?.terminated !== undefined;
+    const hasExited = (): boolean => pod.exitOf(MAIN) !== undefined;
     const [answer] = await Promise.allSettled([raceAbort(sandbox.control.ask(":"), waiting.signal)]);
     if (answer.status === "rejected") await settlesWithin(pod.until(hasExited, waiting.signal), EXIT_REPORT_GRACE_MS);
     if (!hasExited()) throw error;

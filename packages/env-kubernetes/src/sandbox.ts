@@ -171,7 +171,7 @@ export class Sandbox implements SandboxDriver {
     const { pod, params, context } = this;
     this.ending.abort(new PaddockError("session_closed", "The session is closed"));
     const isKept = params.keep && this.isOpen && !context.signal.aborted && !pod.isEnding;
-    const hasExited = statusOf(pod.state, MAIN)?.state?.terminated !== undefined;
+    const hasExited = pod.exitOf(MAIN) !== undefined;
     const hasStopped = !isKept && (hasExited || (await this.heartbeat.stopContainer()));
     this.control.release();
     void this.takeEarlyShell().then((shell) => shell?.release());

@@ -5,13 +5,12 @@ import { text } from "node:stream/consumers";
 import type { KubeConfig } from "@kubernetes/client-node";
 import { createTrace, isPaddockError, retryWithBackoff } from "@paddock/core/provider";
 import WebSocket from "ws";
-import { Credentials } from "./credentials.js";
+import { Credentials, KEEP_ALIVE_PROBE_MS } from "./credentials.js";
 import { readRefusal, refusalOf, toApiError } from "./errors.js";
 
 const ANSWER_DEADLINE_MS = 70_000;
 /** Long enough for an API server to restart. */
 const RETRY_LIMIT_MS = 60_000;
-const KEEP_ALIVE_PROBE_MS = 15_000;
 const USER_AGENT = "paddock";
 
 const trace = createTrace("kubernetes");

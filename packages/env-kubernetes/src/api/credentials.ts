@@ -5,7 +5,7 @@ import { messageOf, PaddockError, withDeadline } from "@paddock/core/provider";
 
 const REUSE_MS = 60_000;
 const PLUGIN_DEADLINE_MS = 120_000;
-const KEEP_ALIVE_PROBE_MS = 15_000;
+export const KEEP_ALIVE_PROBE_MS = 15_000;
 /** More requests than this wait for a connection. Watches and execs do not count. */
 const MAX_REQUEST_CONNECTIONS = 32;
 

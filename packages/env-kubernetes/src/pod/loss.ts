@@ -1,6 +1,6 @@
 import type { PaddockErrorReason } from "@paddock/core/provider";
 import { LAPSED_EXIT_CODE, MAIN, STOPPED_EXIT_CODE } from "./manifest.js";
-import { type Pod, statusOf } from "./pod.js";
+import type { Pod } from "./pod.js";
 
 const KILLED_EXIT_CODE = 137;
 /** The kubelet gives every eviction the same reason. Its message for a pod's own limit differs from a full node's. */
@@ -21,7 +21,8 @@ export interface LossEvidence {
 }
 
 /** Why a pod is ending. */
-export function explainLoss({ state, isDeleted }: Pod, evidence: LossEvidence = {}): Loss {
+export function explainLoss(pod: Pod, evidence: LossEvidence = {}): Loss {
+  const { state, isDeleted } = pod;
   const { reason, message = "", conditions = [] } = state.status ?? {};
   if (reason === "Evicted" && OWN_STORAGE_LIMIT.test(message)) {
     return { reason: `Its files passed storage_mb: ${message.trim()}`, fromInside: true, errorReason: "storage_limit" };
@@ -37,7 +38,7 @@ export function explainLoss({ state, isDeleted }: Pod, evidence: LossEvidence = 
   if (isDeleted || state.metadata?.deletionTimestamp) return { reason: "Its pod was deleted", fromInside: false };
   if (reason) return { reason: `Its pod ended with ${reason}: ${message}`, fromInside: false };
 
-  const { exitCode, reason: exitReason } = statusOf(state, MAIN)?.state?.terminated ?? {};
+  const { exitCode, reason: exitReason } = pod.exitOf(MAIN) ?? {};
   // The runtime keeps saying OOMKilled after any earlier memory kill, so the code has to agree.
   if (exitReason === "OOMKilled" && exitCode === KILLED_EXIT_CODE) {
     return { reason: "It ran out of memory", fromInside: true, errorReason: "out_of_memory" };

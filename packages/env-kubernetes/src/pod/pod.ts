@@ -1,5 +1,5 @@
-import type { V1ContainerStatus, V1Pod } from "@kubernetes/client-node";
-import { deferred, onAbort, PaddockError, settlesWithin } from "@paddock/core/provider";
+import type { V1ContainerStateTerminated, V1ContainerStatus, V1Pod } from "@kubernetes/client-node";
+import { deferred, messageOf, onAbort, PaddockError, settlesWithin } from "@paddock/core/provider";
 import type { Cluster } from "../api/cluster.js";
 import type { PodListener } from "../api/pod-watch.js";
 
@@ -40,6 +40,16 @@ export class Pod implements PodListener {
     return (
       this.isDeleted || Boolean(metadata?.deletionTimestamp) || ["Succeeded", "Failed"].includes(status?.phase ?? "")
     );
+  }
+
+  /** Undefined until the container is reported to have exited. */
+  exitOf(container: string): V1ContainerStateTerminated | undefined {
+    return statusOf(this.state, container)?.state?.terminated;
+  }
+
+  /** The end of a container's log for an error's message, or else why it cannot be read. */
+  describeLog(container: string): Promise<string> {
+    return this.cluster.pods.readLog(this.name, container).catch((error: unknown) => `(${messageOf(error)})`);
   }
 
   onChange(state: V1Pod): void {

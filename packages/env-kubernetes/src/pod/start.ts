@@ -32,7 +32,7 @@ function throwIfStuck({ image, state }: V1ContainerStatus): void {
 
 /** Resolves when the container runs or has already exited, and to which of the two. */
 export async function waitForContainer(pod: Pod, name: string, waiting: Waiting): Promise<"running" | "exited"> {
-  const hasExited = (): boolean => statusOf(pod.state, name)?.state?.terminated !== undefined;
+  const hasExited = (): boolean => pod.exitOf(name) !== undefined;
   await pod.until((state) => {
     const own = statusOf(state, name);
     const isEndedFromOutside =

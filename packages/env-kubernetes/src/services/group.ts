@@ -5,7 +5,6 @@ import {
   healthcheckOf,
   lateServiceError,
   MAIN_SERVICE,
-  messageOf,
   PaddockError,
   raceAbort,
   type ServiceGoal,
@@ -16,7 +15,7 @@ import {
   waitForHealthcheck,
   waitUntilServiceReady,
 } from "@paddock/core/provider";
-import { type Container, statusOf } from "../pod/pod.js";
+import type { Container } from "../pod/pod.js";
 import { waitForContainer } from "../pod/start.js";
 import type { Waiting } from "../pod/waiting.js";
 import type { Sandbox } from "../sandbox.js";
@@ -60,18 +59,17 @@ export class Group {
     const { pod } = this.sandbox;
     for (const { service, container } of this.plan.steps) {
       const { name, restartPolicy } = container;
-      const exitOf = () => statusOf(pod.state, name)?.state?.terminated;
       try {
         const state = await waitForContainer(pod, name, waiting);
         if (state === "running" && restartPolicy) continue;
         if (state === "running" && name === PREPARE && this.plan.copies.length > 0) {
           await raceAbort(sendCopies(this.containerOf(name), this.plan.copies), waiting.signal);
         }
-        await pod.until(() => pod.isEnding || exitOf() !== undefined, waiting.signal);
+        await pod.until(() => pod.isEnding || pod.exitOf(name) !== undefined, waiting.signal);
         await waitForContainer(pod, name, waiting);
-        if (!restartPolicy && exitOf()?.exitCode === 0) continue;
-        const log = await pod.cluster.pods.readLog(pod.name, name).catch((error: unknown) => `(${messageOf(error)})`);
-        const said = JSON.stringify((log || (exitOf()?.message ?? "")).trim().slice(-1000));
+        if (!restartPolicy && pod.exitOf(name)?.exitCode === 0) continue;
+        const log = await pod.describeLog(name);
+        const said = JSON.stringify((log || (pod.exitOf(name)?.message ?? "")).trim().slice(-1000));
         const needs = "In a pod, its image needs sh and sleep, and for a volume ls, chmod and cp";
         throw new PaddockError("open_failed", `its container ${name} exited: ${said}. ${needs}`);
       } catch (error) {

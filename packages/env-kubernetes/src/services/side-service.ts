@@ -32,7 +32,7 @@ export interface SideServiceParts {
 }
 
 /** Kills every process of a container but its first. */
-export async function killProcesses(container: Container): Promise<void> {
+async function killProcesses(container: Container): Promise<void> {
   const control = new ControlShell(container);
   await control.ask("kill -9 -1").finally(() => control.release());
 }
