@@ -32,14 +32,13 @@ async function sweep(): Promise<boolean> {
   return unwanted.length + volumes.length === 0 && (networks.length === 0 || isNetworkNeeded);
 }
 
+async function sweepSharedNetwork(): Promise<boolean> {
+  await removeSharedNetwork(docker);
+  return true;
+}
+
 setTimeout(() => process.exit(1), GIVE_UP_MS).unref();
 const watchUntil = Date.now() + ((process.argv[2] as GuardState) === "creating" ? LATE_CREATE_MS : 0);
 while (!(await sweep().catch(() => false)) || Date.now() < watchUntil) await sleep(ROUND_INTERVAL_MS);
 // Only once, because each removal makes another process's open start again if it was about to join that network.
-while (
-  !(await removeSharedNetwork(docker).then(
-    () => true,
-    () => false,
-  ))
-)
-  await sleep(ROUND_INTERVAL_MS);
+while (!(await sweepSharedNetwork().catch(() => false))) await sleep(ROUND_INTERVAL_MS);
