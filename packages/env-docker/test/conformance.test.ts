@@ -1,18 +1,10 @@
 import { conformanceChecks } from "@paddock/core/conformance";
+import { KIT_NETWORK } from "@paddock/lab";
 import { describe, test } from "vitest";
 import docker from "../src/index.js";
 import { engine, isPodman } from "./support/engine.js";
 
-const network = engine?.lab && {
-  allowed: "http://allowed.test/",
-  denied: "http://denied.test/",
-  subdomain: "http://below.allowed.test/",
-  otherPort: "http://allowed.test:8081/",
-  ipv4: "http://203.0.113.30/",
-  ipv6: "http://[2001:db8::30]/",
-  deniedIpv6: "http://[2001:db8::20]/",
-  stream: "http://allowed.test/endless?intervalMs=100",
-};
+const network = engine?.lab && KIT_NETWORK;
 
 /** The lab has no quotas or GPU, and a busy machine too little CPU to see a limit bite. */
 const MAY_BE_UNVERIFIED = /storage limit|GPUs|CPU limit/;

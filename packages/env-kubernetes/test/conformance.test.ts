@@ -1,18 +1,8 @@
 import { conformanceChecks } from "@paddock/core/conformance";
+import { KIT_NETWORK } from "@paddock/lab";
 import { afterAll, describe, test } from "vitest";
 import kubernetes from "../src/index.js";
 import { cluster, createNamespace, engine } from "./support/cluster.js";
-
-const network = {
-  allowed: "http://allowed.test/",
-  denied: "http://denied.test/",
-  subdomain: "http://below.allowed.test/",
-  otherPort: "http://allowed.test:8081/",
-  ipv4: "http://203.0.113.30/",
-  ipv6: "http://[2001:db8::30]/",
-  deniedIpv6: "http://[2001:db8::20]/",
-  stream: "http://allowed.test/endless?intervalMs=100",
-};
 
 /** The lab has no GPU, and a busy machine too little CPU to see a limit bite. */
 const MAY_BE_UNVERIFIED = /GPUs|CPU limit/;
@@ -29,7 +19,7 @@ describe.skipIf(!cluster)("the conformance kit", () => {
     setup: { workdir: "/work" },
   };
   const sizes = { bulkMb: 64, parallelCommands: 20, parallelSessions: 4, storageMb: 16 };
-  for (const check of conformanceChecks({ provider: kubernetes, params, network, sizes })) {
+  for (const check of conformanceChecks({ provider: kubernetes, params, network: KIT_NETWORK, sizes })) {
     test.concurrent(`${check.group}: ${check.name}`, { timeout: 0 }, async ({ expect, skip }) => {
       const { status, detail } = await check.run();
       if (status === "unverified" && MAY_BE_UNVERIFIED.test(check.name)) skip(detail);

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import docker from "@paddock/env-docker";
-import { findLab } from "@paddock/lab";
+import { findLab, KIT_NETWORK } from "@paddock/lab";
 import { describe, it } from "vitest";
 import { expectCaught } from "./break.js";
 
@@ -168,20 +168,10 @@ const FAULTS = {
 };
 
 describe.skipIf(!engine)("on a real engine", () => {
-  const network = {
-    allowed: "http://allowed.test/",
-    denied: "http://denied.test/",
-    subdomain: "http://below.allowed.test/",
-    otherPort: "http://allowed.test:8081/",
-    ipv4: "http://203.0.113.30/",
-    ipv6: "http://[2001:db8::30]/",
-    deniedIpv6: "http://[2001:db8::20]/",
-    stream: "http://allowed.test/endless?intervalMs=100",
-  };
   it.concurrent.each(Object.entries(FAULTS))("fails a provider that %s", (_name, fault) =>
     expectCaught(docker, fault, {
       params: { setup: { image: engine.images.debian }, network_events: true },
-      network,
+      network: KIT_NETWORK,
       sizes: { cpu: 0.02 },
     }),
   );

@@ -34,6 +34,18 @@ export const PORTS = {
   udpEcho: 7,
 } as const;
 
+/** The conformance kit's `network` option, for a provider that takes every kind of entry. */
+export const KIT_NETWORK = {
+  allowed: "http://allowed.test/",
+  denied: "http://denied.test/",
+  subdomain: "http://below.allowed.test/",
+  otherPort: "http://allowed.test:8081/",
+  ipv4: "http://203.0.113.30/",
+  ipv6: "http://[2001:db8::30]/",
+  deniedIpv6: "http://[2001:db8::20]/",
+  stream: "http://allowed.test/endless?intervalMs=100",
+};
+
 export const GREETING = "220 lab ready\r\n";
 
 /** An HTTP server on the engine's host, as a local model server would be. */
